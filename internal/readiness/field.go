@@ -1,0 +1,115 @@
+package readiness
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"hawser.local/hawser/internal/object"
+)
+
+// FieldMatch asks that a field exists and that its value matches a pattern.
+type FieldMatch struct {
+	path    string
+	steps   []any
+	pattern *regexp.Regexp
+}
+
+// NewFieldMatch takes a path as ParsePath reads it, and either an unanchored
+// regular expression or "*", which accepts any value.
+func NewFieldMatch(path, pattern string) (FieldMatch, error) {
+	steps, err := ParsePath(path)
+	if err != nil {
+		return FieldMatch{}, err
+	}
+	if pattern == "*" {
+		pattern = ""
+	}
+	compiled, err := regexp.Compile(pattern)
+	if err != nil {
+		return FieldMatch{}, fmt.Errorf(`the pattern for %s must be a regular expression or "*": %w`, path, err)
+	}
+	return FieldMatch{path, steps, compiled}, nil
+}
+
+func (f FieldMatch) judge(o object.Object) Verdict {
+	value := walk(o, f.steps)
+	if value == nil {
+		return progressing("%s is not set", f.path)
+	}
+	text := spell(value)
+	switch {
+	case f.pattern.MatchString(text):
+		return ready
+	case f.steps[0] != "status":
+		// The rest of an object is the user's input, and may be secret.
+		return progressing("%s does not match its pattern", f.path)
+	}
+	return progressing("%s is %.200q, which does not match %q", f.path, text, f.pattern)
+}
+
+func walk(o object.Object, steps []any) any {
+	var at any = map[string]any(o)
+	for _, step := range steps {
+		switch parent := at.(type) {
+		case map[string]any:
+			at = parent[fmt.Sprint(step)]
+		case []any:
+			index, ok := step.(int)
+			if !ok || index >= len(parent) {
+				return nil
+			}
+			at = parent[index]
+		default:
+			return nil
+		}
+	}
+	return at
+}
+
+// spell gives the text that a pattern sees. A fraction has six decimals, as
+// patterns written for hashicorp/kubernetes expect.
+func spell(value any) string {
+	switch value := value.(type) {
+	case string:
+		return value
+	case float64:
+		return strings.TrimSuffix(fmt.Sprintf("%f", value), ".000000")
+	}
+	text, _ := json.Marshal(value) // It was decoded from JSON.
+	return string(text)
+}
+
+// pathStep matches .name, [0] or ["key"].
+const pathStep = `^\s*(?:\.\s*([\pL_][\pL\pN_-]*)|\[\s*(\d+)\s*\]|\[\s*("(?:[^"\\]|\\.)*")\s*\])\s*`
+
+// ParsePath reads a path such as `a.b[0]["k"]` into its steps: a string for a
+// field or key, and an int for an index.
+func ParsePath(path string) ([]any, error) {
+	step := regexp.MustCompile(pathStep)
+	var steps []any
+	for rest := "." + path; rest != ""; {
+		match := step.FindStringSubmatch(rest)
+		if match == nil {
+			return nil, badPath(path)
+		}
+		var next any = match[1]
+		var err error
+		if match[2] != "" {
+			next, err = strconv.Atoi(match[2])
+		} else if match[3] != "" {
+			next, err = strconv.Unquote(match[3])
+		}
+		if err != nil {
+			return nil, badPath(path)
+		}
+		steps, rest = append(steps, next), rest[len(match[0]):]
+	}
+	return steps, nil
+}
+
+func badPath(path string) error {
+	return fmt.Errorf(`%q is not a field path: write it like status.conditions[0].type or metadata.labels["app.kubernetes.io/name"], with no wildcard`, path)
+}
