@@ -1,0 +1,38 @@
+package readiness
+
+import (
+	"reflect"
+	"testing"
+)
+
+func TestParsePath(t *testing.T) {
+	for path, want := range map[string][]any{
+		"status":                         {"status"},
+		`a.b[10]["k"]`:                   {"a", "b", 10, "k"},
+		`metadata.labels["a.io/b\"]"].c`: {"metadata", "labels", `a.io/b"]`, "c"},
+		`data.tls-ca[ 0 ]`:               {"data", "tls-ca", 0},
+		`data[""]`:                       {"data", ""},
+		"":                               nil,
+		".a":                             nil,
+		"a.":                             nil,
+		"a..b":                           nil,
+		"a[*].b":                         nil,
+		"a[-1]":                          nil,
+		"a[b]":                           nil,
+		`a["b]`:                          nil,
+		"a[99999999999999999999]":        nil,
+	} {
+		got, err := ParsePath(path)
+		if !reflect.DeepEqual(got, want) || (err != nil) != (want == nil) {
+			t.Errorf("%s: got %v, %v; want %v", path, got, err, want)
+		}
+	}
+}
+
+func TestBadPatternNamesItsField(t *testing.T) {
+	_, err := NewFieldMatch("status.phase", "(")
+	const want = "the pattern for status.phase must be a regular expression or \"*\": error parsing regexp: missing closing ): `(`"
+	if err == nil || err.Error() != want {
+		t.Errorf("got %v", err)
+	}
+}
