@@ -1,0 +1,114 @@
+package cluster
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/cert"
+
+	"hawser.local/hawser/internal/redact"
+)
+
+// login is how a client proves who it is.
+type login struct {
+	description string
+	tokens      *tokenCache // Nil where client-go supplies the credential.
+	renewable   bool        // A second try after a 401 may carry a new credential.
+	expiry      time.Time   // Of a fixed credential, where it can be told.
+}
+
+// cloudLogin is a login through a cloud's SDK.
+type cloudLogin struct {
+	description string
+	fetch       fetchToken
+}
+
+func (s Settings) cloudLogin() *cloudLogin {
+	return nil
+}
+
+// chooseLogin names the credential that the server will go by, and takes over
+// from client-go those that it would not renew after a 401.
+func chooseLogin(config *rest.Config, origin string, cloud *cloudLogin) login {
+	switch {
+	case !rest.IsConfigTransportTLS(*config):
+		return login{description: "no credentials, since the URL is not https"}
+	case cloud != nil:
+		return login{description: cloud.description, tokens: newTokenCache(cloud.fetch), renewable: true}
+	case len(config.CertData) > 0 || config.CertFile != "":
+		return login{description: "the client certificate " + origin, expiry: certificateExpiry(config.CertData)}
+	case config.BearerTokenFile != "":
+		tokens := newTokenCache(tokenFile(config.BearerTokenFile))
+		config.BearerToken, config.BearerTokenFile, config.ExecProvider = "", "", nil
+		return login{description: "the token file " + origin, tokens: tokens, renewable: true}
+	case config.BearerToken != "":
+		return login{description: "the token " + origin, expiry: tokenExpiry(config.BearerToken)}
+	case config.Username != "":
+		return login{description: "the username and password " + origin}
+	case config.ExecProvider != nil:
+		return login{description: fmt.Sprintf("the exec command %q %s", config.ExecProvider.Command, origin), renewable: true}
+	case config.AuthProvider != nil:
+		return login{description: fmt.Sprintf("the auth-provider %q %s", config.AuthProvider.Name, origin)}
+	}
+	return login{description: "no credentials"}
+}
+
+// rejectionAdvice says what to do about a 401.
+func (l login) rejectionAdvice(now time.Time) string {
+	if l.expiry.IsZero() || l.expiry.After(now) {
+		return "Check that the credential is meant for this cluster, and is still valid."
+	}
+	return fmt.Sprintf("The credential expired at %s, and a fixed one cannot be renewed. "+
+		"Log in with exec, eks, gke or aks, which renew theirs during a run.", l.expiry.UTC().Format(time.RFC3339))
+}
+
+func certificateExpiry(data []byte) time.Time {
+	certificates, err := cert.ParseCertsPEM(data)
+	if err != nil {
+		return time.Time{}
+	}
+	return certificates[0].NotAfter
+}
+
+// tokenExpiry reads a JWT's exp claim. It serves only to word an error, so the
+// signature does not matter.
+func tokenExpiry(token string) time.Time {
+	parts := strings.Split(token, ".")
+	if len(parts) != 3 {
+		return time.Time{}
+	}
+	var claims struct{ Exp float64 }
+	payload, err := base64.RawURLEncoding.DecodeString(parts[1])
+	if err != nil || json.Unmarshal(payload, &claims) != nil || claims.Exp == 0 {
+		return time.Time{}
+	}
+	return time.Unix(int64(claims.Exp), 0)
+}
+
+// tokenFile reads a token that something else, such as the kubelet, rotates.
+func tokenFile(path string) fetchToken {
+	return func(context.Context) (string, time.Time, error) {
+		data, err := os.ReadFile(path)
+		return strings.TrimSpace(string(data)), time.Now().Add(2 * time.Minute), err
+	}
+}
+
+// registerSecrets covers the fixed credentials. Tokens that are fetched later
+// are registered as they are sent.
+func registerSecrets(t target) {
+	redact.Add(t.user.Token, t.user.Password, string(t.user.ClientKeyData))
+	if provider := t.user.AuthProvider; provider != nil {
+		redact.Add(provider.Config["client-secret"], provider.Config["id-token"], provider.Config["refresh-token"])
+	}
+	if proxy, err := url.Parse(t.cluster.ProxyURL); err == nil {
+		password, _ := proxy.User.Password()
+		redact.Add(password)
+	}
+}
