@@ -6,6 +6,8 @@ package catalog
 
 import "time"
 
+//go:generate go run ../../tools/catalog
+
 // Kind is a built-in kind at its stable API version.
 type Kind struct {
 	APIVersion string
@@ -32,8 +34,20 @@ type Type struct {
 	IdentityVersion int64
 	Timeouts        Timeouts
 	// Wait is nil where a write is complete once the server has accepted it.
-	Wait *Wait
+	Wait      *Wait
+	Lifecycle Lifecycle
 }
+
+// Lifecycle says how a type's objects come to be.
+type Lifecycle uint8
+
+// The lifecycles.
+const (
+	Stored                Lifecycle = iota // Created, updated and deleted like any object.
+	DefaultServiceAccount                  // Made by a controller, then adopted.
+	SigningRequest                         // Kept only until its certificate is issued.
+	TokenRequest                           // One request to a service account. Its Kind has no Plural.
+)
 
 // Timeouts are a type's default limits on its operations.
 type Timeouts struct {
@@ -77,14 +91,25 @@ type Field struct {
 	// Default is planned and sent for a new object that leaves the argument
 	// unset. It is in HCL's form: a string, an int64 or a bool.
 	Default any
+	// Former is a default of hashicorp/kubernetes that new objects do not get.
+	// State that holds it stays as it is. It is in HCL's form.
+	Former any
 	// Implied is what the server stores when the field is omitted, in the
 	// API's form. It is nil where the server stores nothing or it varies.
 	Implied any
 	// OnlyWhen keeps the field from being sent unless a sibling has some value.
 	OnlyWhen *Condition
+	// AssignedWhen narrows ServerAssigned to the objects where it holds.
+	AssignedWhen *Condition
+	// Alias is a deprecated sibling in the API that must be sent with the same
+	// value. Otherwise the server restores a removed value from it.
+	Alias string
+	// Shorthand makes an Unsent argument stand for a value of a sibling.
+	Shorthand *Shorthand
 }
 
 // Condition holds when the sibling field, named as in the API, equals Value.
+// An absent sibling counts as its Implied value.
 type Condition struct {
 	Sibling string
 	Value   string
@@ -133,8 +158,8 @@ const (
 	ServerAssigned
 	// ServerFilled blocks may be in the object though nobody wrote them.
 	ServerFilled
-	// ZeroIsUnset fields are not sent when they are "", 0 or false. Empty
-	// collections are never sent, with or without it.
+	// ZeroIsUnset fields are not sent when HCL has "", 0 or false; the string
+	// "0" is sent. Empty collections are never sent, with or without it.
 	ZeroIsUnset
 	// DashIsEmpty lets "-" stand for an empty string that is sent.
 	DashIsEmpty
@@ -145,7 +170,8 @@ const (
 	WriteOnly
 	// Unsent arguments have no API field. They are accepted and kept in state.
 	Unsent
-	// FanOut lists turn each inner block of an element into an element of its own.
+	// FanOut lists turn each inner block of an element into an element of its own,
+	// in the order of the fields.
 	FanOut
 	// Attribute makes a Nested field an attribute (`x = {...}`), not a block.
 	// A Single one is then an object, not a list.
