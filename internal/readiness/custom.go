@@ -66,14 +66,15 @@ func AwaitsStatus(o object.Object) bool {
 func PromisesStatus(definition object.Object, version string) bool {
 	for _, v := range definition.Items("spec", "versions") {
 		if v.Text("name") == version && v.Get("subresources", "status") != nil {
-			return describesProgress(v.Map("schema", "openAPIV3Schema"))
+			return DescribesProgress(v.Map("schema", "openAPIV3Schema"))
 		}
 	}
 	return false
 }
 
-// describesProgress reports whether a schema has room for what custom reads.
-func describesProgress(schema object.Object) bool {
+// DescribesProgress reports whether a kind's OpenAPI schema has room for a
+// status by which its objects can be judged.
+func DescribesProgress(schema object.Object) bool {
 	const freeForm = "x-kubernetes-preserve-unknown-fields"
 	status := schema.Map("properties", "status")
 	if status == nil {

@@ -62,11 +62,12 @@ func claim(o object.Object) Verdict {
 	return inPhase(o, "Bound")
 }
 
-// AwaitsVolume reports whether o is a claim for which no volume has been
-// chosen. Its storage class may put that off until a pod uses the claim.
+// AwaitsVolume reports whether o is a claim for which no volume or node has
+// been chosen. Its storage class may put that off until a pod uses the claim.
 func AwaitsVolume(o object.Object) bool {
 	return o.Ref().GroupKind() == "PersistentVolumeClaim" &&
-		o.Text("status", "phase") == "Pending" && o.Text("spec", "volumeName") == ""
+		o.Text("status", "phase") == "Pending" && o.Text("spec", "volumeName") == "" &&
+		o.Text("metadata", "annotations", "volume.kubernetes.io/selected-node") == ""
 }
 
 func volume(o object.Object) Verdict {

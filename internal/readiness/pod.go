@@ -3,6 +3,7 @@ package readiness
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"hawser.local/hawser/internal/object"
@@ -31,6 +32,8 @@ type Trouble struct {
 	Reason    string
 	// Certain is set where the pod is not expected to recover by itself.
 	Certain bool
+	// Pulling is set if the image could not be pulled.
+	Pulling bool
 	// Crashed is set if the container ran and failed, so that it has a log.
 	Crashed bool
 	// Restarted is set if the run that crashed is not the container's latest.
@@ -38,13 +41,14 @@ type Trouble struct {
 	Restarts  int64
 }
 
-// PodTrouble returns the worst thing that a pod's status reports, if any.
-func PodTrouble(pod object.Object) (worst Trouble, found bool) {
+// PodTrouble returns the worst thing that a pod's status reports, if any. An
+// older kubelet says why it backs off from an image only in the pod's events.
+func PodTrouble(pod object.Object, events ...object.Object) (worst Trouble, found bool) {
 	if c := condition(pod, "PodScheduled"); c.Text("status") == "False" {
 		return Trouble{Reason: "not scheduled" + detail(c)}, true
 	}
 	for _, status := range slices.Concat(pod.Items("status", "initContainerStatuses"), pod.Items("status", "containerStatuses")) {
-		trouble := containerTrouble(status)
+		trouble := containerTrouble(status, events)
 		if trouble.Reason != "" && (!found || trouble.Certain && !worst.Certain) {
 			worst, found = trouble, true
 		}
@@ -52,7 +56,7 @@ func PodTrouble(pod object.Object) (worst Trouble, found bool) {
 	return worst, found
 }
 
-func containerTrouble(status object.Object) Trouble {
+func containerTrouble(status object.Object, events []object.Object) Trouble {
 	trouble := Trouble{Container: status.Text("name")}
 	trouble.Restarts, _ = status.Int("restartCount")
 	waiting := status.Map("state", "waiting")
@@ -73,7 +77,10 @@ func containerTrouble(status object.Object) Trouble {
 		trouble.Crashed = trouble.Reason != ""
 	case "ErrImagePull", "ImagePullBackOff":
 		trouble.Reason = strings.TrimPrefix(detail(waiting), ": ")
-		if imageNotFound(waiting.Text("message")) {
+		trouble.Pulling = true
+		if imageNotFound(waiting.Text("message")) || slices.ContainsFunc(events, func(event object.Object) bool {
+			return strings.Contains(event.Text("message"), strconv.Quote(status.Text("image"))) && imageNotFound(event.Text("message"))
+		}) {
 			trouble.Reason = fmt.Sprintf("%s: image %q was not found", reason, status.Text("image"))
 			trouble.Certain = true
 		}

@@ -14,9 +14,9 @@ func TestPodTrouble(t *testing.T) {
 		`conditions: [{type: PodScheduled, status: "False", reason: Unschedulable, message: no room}]`: {
 			Reason: "not scheduled: Unschedulable: no room"},
 		container("state: {waiting: {reason: ErrImagePull, message: 'rpc error: code = NotFound desc = x'}}"): {
-			Container: "web", Reason: `ErrImagePull: image "nginx:1.999" was not found`, Certain: true},
+			Container: "web", Reason: `ErrImagePull: image "nginx:1.999" was not found`, Pulling: true, Certain: true},
 		container("state: {waiting: {reason: ImagePullBackOff, message: 401 Unauthorized}}"): {
-			Container: "web", Reason: "ImagePullBackOff: 401 Unauthorized"},
+			Container: "web", Reason: "ImagePullBackOff: 401 Unauthorized", Pulling: true},
 		container(`state: {waiting: {reason: CreateContainerConfigError, message: 'configmap "a" not found'}}`): {
 			Container: "web", Reason: `CreateContainerConfigError: configmap "a" not found`},
 		container("restartCount: 2, " + looping): {
