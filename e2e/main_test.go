@@ -27,6 +27,8 @@ var (
 	fullCluster = lazyCluster("full", testcluster.Full)
 	bareCluster = lazyCluster("bare", testcluster.Bare)
 	buildHawser = sync.OnceValues(func() (tfcli.Provider, error) { return tfcli.Hawser(context.Background(), runDir) })
+
+	buildClusterTool = sync.OnceValues(func() (string, error) { return tfcli.Build(context.Background(), tfcli.ClusterTool, runDir) })
 )
 
 func TestMain(m *testing.M) {

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bufio"
 	"fmt"
 	"net/http"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/testcluster"
 	"hawser.local/hawser/internal/testcluster/proxy"
+	"hawser.local/hawser/internal/testcluster/tfcli"
 )
 
 // These tests hold the rig to what the other tests assume of it.
@@ -64,6 +66,8 @@ func TestRigRestartsAndRemovesPods(t *testing.T) {
 			return status.Text("phase") == step[1] && status.Text("podIP") != ""
 		})
 	}
+	c.status().patch(pod, `{status: {message: written by the test}}`)
+	expectEqual(t, "status message", c.get(pod).Text("status", "message"), "written by the test")
 	c.remove(pod)
 }
 
@@ -100,6 +104,46 @@ func TestRigProxyDelaysRecordsAndIntercepts(t *testing.T) {
 	}
 	expectContains(t, fmt.Sprint(err), "HTTP/2.0")
 	expectEqual(t, "requests", fmt.Sprint(p.Requests()), "[GET /version?]")
+}
+
+func TestRigProxyStreamsAndCutsWatches(t *testing.T) {
+	t.Parallel()
+	c := sharedCluster(t)
+	p := try(proxy.Start(c.Cluster, 10*time.Millisecond)).or(t)
+	defer p.Close()
+	watch := p.URL + "/api/v1/namespaces/" + c.namespace + "/secrets?watch=true&resourceVersion=0"
+	request := try(http.NewRequestWithContext(t.Context(), http.MethodGet, watch, nil)).or(t)
+	request.Header.Set("Authorization", "Bearer "+c.Token)
+	response, err := testcluster.Transport(c.CA).RoundTrip(request)
+	must(t, err)
+	defer response.Body.Close()
+
+	c.put(`{apiVersion: v1, kind: Secret, metadata: {name: watched}}`)
+	events := bufio.NewReader(response.Body)
+	expectContains(t, try(events.ReadString('\n')).or(t), `"ADDED"`, `"watched"`)
+	p.CutConnections()
+	if event, err := events.ReadString('\n'); err == nil {
+		t.Errorf("the watch went on with %s", event)
+	}
+}
+
+func TestRigSwitchesProviders(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		must(t, w.Use(incumbent(t)))
+		w.config(`
+resource "kubernetes_config_map_v1" "settings" {
+  metadata {
+    name      = "settings"
+    namespace = var.namespace
+  }
+  data = { level = "info" }
+}`)
+		w.apply()
+		expectContains(t, w.state().JSON, "hashicorp/kubernetes")
+		w.switchTo(hawser(t))
+		w.expectEmptyPlan()
+		expectContains(t, w.state().JSON, tfcli.HawserSource)
+	})
 }
 
 func TestRigDrivesTheCLI(t *testing.T) {

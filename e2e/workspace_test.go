@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"fmt"
 	"testing"
 
@@ -74,6 +75,14 @@ func (w *workspace) proxy() *proxy.Proxy {
 	w.t.Cleanup(p.Close)
 	w.connect(p.URL, w.cluster.Token)
 	return p
+}
+
+// useClusterTool lets the configuration start clusters of its own, as
+// examples/cluster-and-contents does.
+func (w *workspace) useClusterTool() {
+	w.t.Helper()
+	w.UseClusterTool(try(buildClusterTool()).or(w.t))
+	w.t.Cleanup(func() { must(w.t, w.StopClusters(context.WithoutCancel(w.t.Context()))) })
 }
 
 func (w *workspace) run(args ...string) string {

@@ -7,7 +7,10 @@ import (
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
+	"errors"
 	"net"
+	"os"
+	"path/filepath"
 	"time"
 
 	"k8s.io/client-go/tools/clientcmd"
@@ -97,4 +100,13 @@ func Kubeconfig(current *Cluster, others ...*Cluster) (string, error) {
 	}
 	text, err := clientcmd.Write(*config)
 	return string(text), err
+}
+
+// Connect returns an administrator's client for a cluster that another process
+// runs in dir.
+func Connect(dir string) (*Client, error) {
+	host, hostErr := os.ReadFile(filepath.Join(dir, "host"))
+	ca, caErr := os.ReadFile(filepath.Join(dir, "ca.crt"))
+	token, tokenErr := os.ReadFile(filepath.Join(dir, "token"))
+	return NewClient(string(host), string(ca), string(token)), errors.Join(hostErr, caErr, tokenErr)
 }

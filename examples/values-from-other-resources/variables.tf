@@ -1,0 +1,10 @@
+variable "namespace" {
+  description = "A namespace that exists."
+  type        = string
+  default     = "default"
+}
+
+variable "kubeconfig_path" {
+  type    = string
+  default = "~/.kube/config"
+}
