@@ -1,0 +1,4 @@
+resource "kubernetes_manifest" "object" {
+  for_each = local.objects
+  manifest = each.value
+}
