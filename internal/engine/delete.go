@@ -68,13 +68,13 @@ func (e *Engine) beginDeletion(ctx context.Context, d Deletion) (object.Object, 
 	}
 	for attempt := 1; ; attempt++ {
 		answer, err := e.askInAnyVersion(ctx, d.Ref, cluster.Request{Method: http.MethodDelete, Body: options})
-		if answer != nil && showsGone(answer) {
-			return nil, nil
+		switch {
+		case answer == nil && !apierrors.IsConflict(err), showsGone(answer, d.UID):
+			return nil, err
+		case readiness.Deleting(answer):
+			return answer, nil
 		}
-		if !apierrors.IsConflict(err) {
-			return answer, err
-		}
-		// Usually the uid differs, but a conflict has other causes too.
+		// A conflict usually means that the uid differs, but has other causes too.
 		live, readErr := e.getInAnyVersion(ctx, d.Ref)
 		switch {
 		case readErr != nil || live.UID() != d.UID:
@@ -82,14 +82,17 @@ func (e *Engine) beginDeletion(ctx context.Context, d Deletion) (object.Object, 
 		case readiness.Deleting(live):
 			return live, nil
 		case attempt == 3:
-			return nil, err
+			return nil, cmp.Or(err, fmt.Errorf("the deletion of %s was accepted, but it is still there", d.Ref))
 		}
 	}
 }
 
 // showsGone reads the answer to a DELETE. It is a Status or, for some kinds,
 // the object as it was when it went; or else the object, marked for deletion.
-func showsGone(answer object.Object) bool {
+func showsGone(answer object.Object, uid string) bool {
+	if answer.UID() != uid {
+		return answer.Text("kind") == "Status" && answer.Text("status") == "Success"
+	}
 	grace, graceSet := answer.Int("metadata", "deletionGracePeriodSeconds")
 	return !readiness.Deleting(answer) || graceSet && grace == 0 && len(finalizersOf(answer)) == 0
 }
