@@ -97,6 +97,8 @@ type Field struct {
 	// Implied is what the server stores when the field is omitted, in the
 	// API's form. It is nil where the server stores nothing or it varies.
 	Implied any
+	// ImpliedJSON is Implied for a list or a block, as JSON with sorted keys.
+	ImpliedJSON string
 	// OnlyWhen keeps the field from being sent unless a sibling has some value.
 	OnlyWhen *Condition
 	// AssignedWhen narrows ServerAssigned to the objects where it holds.

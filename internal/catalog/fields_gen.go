@@ -1905,7 +1905,7 @@ var customResourceDefinitionSpecFields = Struct{Fields: []Field{
 	{Name: "names", API: "names", Encoding: Nested, Flags: Required, Struct: &customResourceDefinitionNamesFields, MaxItems: 1, Description: "names specify the resource and kind names for the custom resource."},
 	{Name: "scope", API: "scope", Flags: Required, Description: "scope indicates whether the defined custom resource is cluster- or namespace-scoped."},
 	{Name: "version", API: "versions", Encoding: Nested, Shape: List, Flags: Required, Struct: &customResourceDefinitionVersionFields, Description: "versions is the list of all API versions of the defined custom resource."},
-	{Name: "conversion", API: "conversion", Encoding: Nested, Flags: ServerFilled, Struct: &customResourceConversionFields, MaxItems: 1, Description: "conversion defines conversion settings for the CRD."},
+	{Name: "conversion", API: "conversion", Encoding: Nested, Flags: ServerFilled, Struct: &customResourceConversionFields, MaxItems: 1, ImpliedJSON: "{\"strategy\":\"None\"}", Description: "conversion defines conversion settings for the CRD."},
 	{Name: "preserve_unknown_fields", API: "preserveUnknownFields", Encoding: Boolean, Flags: ZeroIsUnset, Description: "preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage."},
 }}
 
@@ -2248,22 +2248,29 @@ var hpaScalingPolicyFields = Struct{Fields: []Field{
 }}
 
 var hpaScalingRulesFields = Struct{Fields: []Field{
-	{Name: "stabilization_window_seconds", API: "stabilizationWindowSeconds", Encoding: Integer, Flags: ServerAssigned, Description: "stabilizationWindowSeconds is the number of seconds for which past recommendations should be considered while scaling up or scaling down."},
+	{Name: "stabilization_window_seconds", API: "stabilizationWindowSeconds", Encoding: Integer, Implied: int64(0), Description: "stabilizationWindowSeconds is the number of seconds for which past recommendations should be considered while scaling up or scaling down."},
 	{Name: "select_policy", API: "selectPolicy", Flags: ZeroIsUnset, Implied: "Max", Description: "selectPolicy is used to specify which policy should be used."},
-	{Name: "policy", API: "policies", Encoding: Nested, Shape: List, Struct: &hpaScalingPolicyFields, Description: "policies is a list of potential scaling polices which can be used during scaling."},
+	{Name: "policy", API: "policies", Encoding: Nested, Shape: List, Struct: &hpaScalingPolicyFields, ImpliedJSON: "[{\"periodSeconds\":15,\"type\":\"Pods\",\"value\":4},{\"periodSeconds\":15,\"type\":\"Percent\",\"value\":100}]", Description: "policies is a list of potential scaling polices which can be used during scaling."},
+	{Name: "tolerance", API: "tolerance", Encoding: Quantity, Flags: ZeroIsUnset, Description: "tolerance is the tolerance on the ratio between the current and desired metric value under which no updates are made to the desired number of replicas (e.g..."},
+}}
+
+var hpaScalingRulesFieldsInHorizontalPodAutoscaler = Struct{Fields: []Field{
+	{Name: "stabilization_window_seconds", API: "stabilizationWindowSeconds", Encoding: Integer, Description: "stabilizationWindowSeconds is the number of seconds for which past recommendations should be considered while scaling up or scaling down."},
+	{Name: "select_policy", API: "selectPolicy", Flags: ZeroIsUnset, Implied: "Max", Description: "selectPolicy is used to specify which policy should be used."},
+	{Name: "policy", API: "policies", Encoding: Nested, Shape: List, Struct: &hpaScalingPolicyFields, ImpliedJSON: "[{\"periodSeconds\":15,\"type\":\"Percent\",\"value\":100}]", Description: "policies is a list of potential scaling polices which can be used during scaling."},
 	{Name: "tolerance", API: "tolerance", Encoding: Quantity, Flags: ZeroIsUnset, Description: "tolerance is the tolerance on the ratio between the current and desired metric value under which no updates are made to the desired number of replicas (e.g..."},
 }}
 
 var horizontalPodAutoscalerBehaviorFields = Struct{Fields: []Field{
 	{Name: "scale_up", API: "scaleUp", Encoding: Nested, Flags: ServerFilled, Struct: &hpaScalingRulesFields, Description: "scaleUp is scaling policy for scaling Up."},
-	{Name: "scale_down", API: "scaleDown", Encoding: Nested, Flags: ServerFilled, Struct: &hpaScalingRulesFields, Description: "scaleDown is scaling policy for scaling Down."},
+	{Name: "scale_down", API: "scaleDown", Encoding: Nested, Flags: ServerFilled, Struct: &hpaScalingRulesFieldsInHorizontalPodAutoscaler, Description: "scaleDown is scaling policy for scaling Down."},
 }}
 
 var horizontalPodAutoscalerSpecFieldsInHorizontalPodAutoscaler = Struct{Fields: []Field{
 	{Name: "scale_target_ref", API: "scaleTargetRef", Encoding: Nested, Flags: Required, Struct: &crossVersionObjectReferenceFields, MaxItems: 1, Description: "scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the..."},
 	{Name: "min_replicas", API: "minReplicas", Encoding: Integer, Flags: ZeroIsUnset, Default: int64(1), Implied: int64(1), Description: "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down."},
 	{Name: "max_replicas", API: "maxReplicas", Encoding: Integer, Flags: Required, Description: "maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up."},
-	{Name: "metric", API: "metrics", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &metricSpecFields, Description: "metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used)."},
+	{Name: "metric", API: "metrics", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &metricSpecFields, ImpliedJSON: "[{\"resource\":{\"name\":\"cpu\",\"target\":{\"averageUtilization\":80,\"type\":\"Utilization\"}},\"type\":\"Resource\"}]", Description: "metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used)."},
 	{Name: "behavior", API: "behavior", Encoding: Nested, Flags: ServerFilled, Struct: &horizontalPodAutoscalerBehaviorFields, MaxItems: 1, Description: "behavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively)."},
 	{Name: "target_cpu_utilization_percentage", Encoding: Integer, Flags: Unsent, Description: "Accepted for compatibility. It has no effect."},
 }}
@@ -2345,7 +2352,7 @@ var horizontalPodAutoscalerSpecFieldsInHorizontalPodAutoscaler2 = Struct{Fields:
 	{Name: "scale_target_ref", API: "scaleTargetRef", Encoding: Nested, Flags: Required, Struct: &crossVersionObjectReferenceFields, MaxItems: 1, Description: "scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the..."},
 	{Name: "min_replicas", API: "minReplicas", Encoding: Integer, Flags: ZeroIsUnset, Default: int64(1), Implied: int64(1), Description: "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down."},
 	{Name: "max_replicas", API: "maxReplicas", Encoding: Integer, Flags: Required, Description: "maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up."},
-	{Name: "metric", API: "metrics", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &metricSpecFields, Description: "metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used)."},
+	{Name: "metric", API: "metrics", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &metricSpecFields, ImpliedJSON: "[{\"resource\":{\"name\":\"cpu\",\"target\":{\"averageUtilization\":80,\"type\":\"Utilization\"}},\"type\":\"Resource\"}]", Description: "metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used)."},
 	{Name: "behavior", API: "behavior", Encoding: Nested, Flags: ServerFilled, Struct: &horizontalPodAutoscalerBehaviorFields, MaxItems: 1, Description: "behavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively)."},
 	{Name: "target_cpu_utilization_percentage", Encoding: Integer, Flags: ZeroIsUnset | Unsent, Former: int64(80), Shorthand: &Shorthand{For: "metrics", Template: "[{\"resource\":{\"name\":\"cpu\",\"target\":{\"averageUtilization\":%d,\"type\":\"Utilization\"}},\"type\":\"Resource\"}]"}, Description: "Short for one metric block that aims at this average CPU utilization."},
 }}
@@ -3203,7 +3210,7 @@ var tokenRequestFieldsInCSIDriver = Struct{Fields: []Field{
 var csiDriverSpecFields = Struct{Fields: []Field{
 	{Name: "attach_required", API: "attachRequired", Encoding: Boolean, Implied: true, Description: "attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the..."},
 	{Name: "pod_info_on_mount", API: "podInfoOnMount", Encoding: Boolean, Implied: false, Description: "podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true."},
-	{Name: "volume_lifecycle_modes", API: "volumeLifecycleModes", Shape: List, Flags: ServerAssigned, Description: "volumeLifecycleModes defines what kind of volumes this CSI volume driver supports."},
+	{Name: "volume_lifecycle_modes", API: "volumeLifecycleModes", Shape: List, Flags: ServerAssigned, ImpliedJSON: "[\"Persistent\"]", Description: "volumeLifecycleModes defines what kind of volumes this CSI volume driver supports."},
 	{Name: "storage_capacity", API: "storageCapacity", Encoding: Boolean, Implied: false, Description: "storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by..."},
 	{Name: "fs_group_policy", API: "fsGroupPolicy", Flags: ZeroIsUnset, Implied: "ReadWriteOnceWithFSType", Description: "fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted."},
 	{Name: "token_request", API: "tokenRequests", Encoding: Nested, Shape: List, Struct: &tokenRequestFieldsInCSIDriver, Description: "tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication."},

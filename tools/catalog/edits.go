@@ -36,6 +36,9 @@ func implies(value any) edit {
 	return func(f *catalog.Field) { f.Implied = widen(value); optional(f) }
 }
 
+// fills gives, as JSON, the list or block that the server stores for an omitted field.
+func fills(text string) edit { return func(f *catalog.Field) { f.ImpliedJSON = text } }
+
 // agreed gives a default that is also the server's.
 func agreed(value any) edit { return all(defaults(value), implies(value)) }
 

@@ -1,6 +1,10 @@
 package main
 
-import "hawser.local/hawser/internal/catalog"
+import (
+	"fmt"
+
+	"hawser.local/hawser/internal/catalog"
+)
 
 // exception applies one edit at the places that its selectors pick.
 type exception struct {
@@ -123,7 +127,7 @@ var exceptions = []exception{
 		PersistentVolumeSpec.claimRef.{apiVersion,kind,uid,resourceVersion} CSIDriverSpec.volumeLifecycleModes
 		{Deployment,StatefulSet,ReplicaSet}Spec.replicas StatefulSetSpec.{podManagementPolicy,revisionHistoryLimit}
 		Job.spec.{completionMode,podReplacementPolicy} horizontal_pod_autoscaler_v1.spec.targetCPUUtilizationPercentage
-		HPAScalingRules.stabilizationWindowSeconds ServicePort.{nodePort,targetPort} ClientIPConfig.timeoutSeconds
+		ServicePort.{nodePort,targetPort} ClientIPConfig.timeoutSeconds
 		ServiceSpec.{clusterIP,clusterIPs,externalTrafficPolicy,healthCheckNodePort,internalTrafficPolicy,ipFamilies,ipFamilyPolicy}
 		IngressSpec.ingressClassName IngressClassParametersReference.scope LimitRangeItem.defaultRequest rbac/Subject.apiGroup
 		TokenRequestSpec.{audiences,expirationSeconds} CustomResourceDefinitionNames.{singular,listKind}
@@ -184,11 +188,12 @@ var exceptions = []exception{
 	{defaults(true), "StorageClass.allowVolumeExpansion"},
 	{implies(true), "CSIDriverSpec.attachRequired"},
 	{implies(false), "CSIDriverSpec.{podInfoOnMount,storageCapacity,requiresRepublish,seLinuxMount,preventPodSchedulingIfMissing}"},
+	{fills(`["Persistent"]`), "CSIDriverSpec.volumeLifecycleModes"},
 	{implies("ReadWriteOnceWithFSType"), "CSIDriverSpec.fsGroupPolicy"},
 
 	// Defaults of workloads.
 	{implies(1), "{Deployment,StatefulSet,ReplicaSet}Spec.replicas Job.spec.parallelism RollingUpdate{DaemonSet,StatefulSetStrategy}.maxUnavailable"},
-	{agreed(1), "ReplicationControllerSpec.replicas HorizontalPodAutoscalerSpec.minReplicas CronJobSpec.failedJobsHistoryLimit"},
+	{agreed(1), "ReplicationControllerSpec.replicas CronJobSpec.failedJobsHistoryLimit"},
 	{defaults(0), "{Deployment,DaemonSet,StatefulSet,ReplicationController}Spec.minReadySeconds CronJobSpec.startingDeadlineSeconds"},
 	{defaults(false), "DeploymentSpec.paused"},
 	{agreed(600), "DeploymentSpec.progressDeadlineSeconds"},
@@ -212,7 +217,14 @@ var exceptions = []exception{
 	{agreed("Allow"), "CronJobSpec.concurrencyPolicy"},
 	{agreed(false), "CronJobSpec.suspend"},
 	{agreed(3), "CronJobSpec.successfulJobsHistoryLimit"},
+
+	// Defaults of autoscalers.
+	{agreed(1), "HorizontalPodAutoscalerSpec.minReplicas"},
 	{implies("Max"), "HPAScalingRules.selectPolicy"},
+	{implies(0), "HorizontalPodAutoscalerBehavior.scaleUp.stabilizationWindowSeconds"},
+	{fills(`[{"periodSeconds":15,"type":"Pods","value":4},{"periodSeconds":15,"type":"Percent","value":100}]`), "HorizontalPodAutoscalerBehavior.scaleUp.policies"},
+	{fills(`[{"periodSeconds":15,"type":"Percent","value":100}]`), "HorizontalPodAutoscalerBehavior.scaleDown.policies"},
+	{fills(fmt.Sprintf(cpuTarget.Shorthand.Template, cpuTarget.Former)), "HorizontalPodAutoscalerSpec.metrics"},
 
 	// Defaults of networking.
 	{agreed("ClusterIP"), "ServiceSpec.type"},
@@ -246,6 +258,7 @@ var exceptions = []exception{
 	{implies(8), "QueuingConfiguration.handSize"},
 	{implies(50), "QueuingConfiguration.queueLengthLimit"},
 	{implies(1000), "FlowSchemaSpec.matchingPrecedence"},
+	{fills(`{"strategy":"None"}`), "CustomResourceDefinitionSpec.conversion"},
 	{implies("ExactCount"), "{ExactDevice,DeviceSub}Request.allocationMode"},
 
 	// The one resource that is written with attributes.
