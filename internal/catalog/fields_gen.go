@@ -61,14 +61,14 @@ var gitRepoVolumeSourceFields = Struct{Fields: []Field{
 var keyToPathFields = Struct{Fields: []Field{
 	{Name: "key", API: "key", Flags: ZeroIsUnset, Description: "key is the key to project."},
 	{Name: "path", API: "path", Flags: ZeroIsUnset, Description: "path is the relative path of the file to map the key to. May not be an absolute path."},
-	{Name: "mode", API: "mode", Encoding: OctalText, Flags: ZeroIsUnset, Description: "mode is Optional: mode bits used to set permissions on this file."},
+	{Name: "mode", API: "mode", Encoding: OctalText, Flags: ZeroIsUnset, Description: "The file's permissions, in octal, such as \"0644\"."},
 	{Name: "user", API: "user", Encoding: Integer, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
 }}
 
 var secretVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "secret_name", API: "secretName", Flags: ZeroIsUnset, Description: "secretName is the name of the secret in the pod's namespace to use."},
 	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &keyToPathFields, Description: "items If unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and..."},
-	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "defaultMode is Optional: mode bits used to set permissions on created files by default."},
+	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "The files' permissions, in octal, such as \"0644\"."},
 	{Name: "optional", API: "optional", Encoding: Boolean, Description: "optional field specify whether the Secret or its keys must be defined."},
 	{Name: "default_user", API: "defaultUser", Encoding: Integer, Description: "defaultUser is Optional: The owner UID of the created files by default."},
 }}
@@ -168,13 +168,13 @@ var downwardAPIVolumeFileFields = Struct{Fields: []Field{
 	{Name: "path", API: "path", Flags: Required, Description: "Required: Path is the relative path name of the file to be created."},
 	{Name: "field_ref", API: "fieldRef", Encoding: Nested, Struct: &objectFieldSelectorFields, MaxItems: 1, Description: "Required: Selects a field of the pod: only annotations, labels, name, namespace and uid are supported."},
 	{Name: "resource_field_ref", API: "resourceFieldRef", Encoding: Nested, Struct: &resourceFieldSelectorFields, MaxItems: 1, Description: "Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, requests.cpu and requests.memory) are currently supported."},
-	{Name: "mode", API: "mode", Encoding: OctalText, Flags: ZeroIsUnset, Description: "Optional: mode bits used to set permissions on this file, must be an octal value between 0000 and 0777 or a decimal value between 0 and 511."},
+	{Name: "mode", API: "mode", Encoding: OctalText, Flags: ZeroIsUnset, Description: "The file's permissions, in octal, such as \"0644\"."},
 	{Name: "user", API: "user", Encoding: Integer, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
 }}
 
 var downwardAPIVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &downwardAPIVolumeFileFields, Description: "Items is a list of downward API volume file."},
-	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "Optional: mode bits to use on created files by default. Must be a Optional: mode bits used to set permissions on created files by default."},
+	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "The files' permissions, in octal, such as \"0644\"."},
 	{Name: "default_user", API: "defaultUser", Encoding: Integer, Description: "defaultUser is Optional: The owner UID of the created files by default."},
 }}
 
@@ -196,7 +196,7 @@ var azureFileVolumeSourceFields = Struct{Fields: []Field{
 var configMapVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: ZeroIsUnset, Implied: "", Description: "Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty."},
 	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &keyToPathFields, Description: "items if unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into the volume as a file whose name is the key..."},
-	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "defaultMode is optional: mode bits used to set permissions on created files by default."},
+	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "The files' permissions, in octal, such as \"0644\"."},
 	{Name: "optional", API: "optional", Encoding: Boolean, Description: "optional specify whether the ConfigMap or its keys must be defined."},
 	{Name: "default_user", API: "defaultUser", Encoding: Integer, Description: "defaultUser is Optional: The owner UID of the created files by default."},
 }}
@@ -296,7 +296,7 @@ var volumeProjectionFields = Struct{Fields: []Field{
 
 var projectedVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "sources", API: "sources", Encoding: Nested, Shape: List, Flags: FanOut, Struct: &volumeProjectionFields, Description: "sources is the list of volume projections. Each entry in this list handles one source."},
-	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "defaultMode are the mode bits used to set permissions on created files by default."},
+	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "The files' permissions, in octal, such as \"0644\"."},
 	{Name: "default_user", API: "defaultUser", Encoding: Integer, Description: "defaultUser is Optional: The owner UID of the created files by default."},
 }}
 
@@ -363,7 +363,7 @@ var persistentVolumeClaimSpecFields = Struct{Fields: []Field{
 	{Name: "selector", API: "selector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector is a label query over volumes to consider for binding."},
 	{Name: "resources", API: "resources", Encoding: Nested, Struct: &volumeResourceRequirementsFields, MaxItems: 1, Description: "resources represents the minimum resources the volume should have."},
 	{Name: "volume_name", API: "volumeName", Flags: ZeroIsUnset, Description: "volumeName is the binding reference to the PersistentVolume backing this claim."},
-	{Name: "storage_class_name", API: "storageClassName", Flags: ZeroIsUnset | DashIsEmpty, Description: "storageClassName is the name of the StorageClass required by the claim."},
+	{Name: "storage_class_name", API: "storageClassName", Flags: ZeroIsUnset | DashIsEmpty, Description: "The storage class to ask for: \"\" means the default class, and \"-\" means none."},
 	{Name: "volume_mode", API: "volumeMode", Flags: ServerAssigned | ZeroIsUnset, Implied: "Filesystem", Description: "volumeMode defines what type of volume is required by the claim."},
 	{Name: "data_source", API: "dataSource", Encoding: Nested, Struct: &typedLocalObjectReferenceFields, MaxItems: 1, Description: "dataSource field can be used to specify either."},
 	{Name: "data_source_ref", API: "dataSourceRef", Encoding: Nested, Struct: &typedObjectReferenceFields, MaxItems: 1, Description: "dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired."},
@@ -813,7 +813,7 @@ var podSpecFields = Struct{Fields: []Field{
 	{Name: "host_network", API: "hostNetwork", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Host networking requested for this pod. Use the host's network namespace."},
 	{Name: "host_pid", API: "hostPID", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's pid namespace. Optional: Default to false."},
 	{Name: "host_ipc", API: "hostIPC", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's ipc namespace. Optional: Default to false."},
-	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Default: false, Description: "Share a single process namespace between all of the containers in a pod."},
+	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Former: false, Description: "Share a single process namespace between all of the containers in a pod."},
 	{Name: "security_context", API: "securityContext", Encoding: Nested, Struct: &podSecurityContextFields, MaxItems: 1, Description: "SecurityContext holds pod-level security attributes and common container settings."},
 	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value."},
@@ -1055,7 +1055,7 @@ var podSpecFieldsInPodTemplate = Struct{Fields: []Field{
 	{Name: "host_network", API: "hostNetwork", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Host networking requested for this pod. Use the host's network namespace."},
 	{Name: "host_pid", API: "hostPID", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's pid namespace. Optional: Default to false."},
 	{Name: "host_ipc", API: "hostIPC", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's ipc namespace. Optional: Default to false."},
-	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Default: false, Description: "Share a single process namespace between all of the containers in a pod."},
+	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Former: false, Description: "Share a single process namespace between all of the containers in a pod."},
 	{Name: "security_context", API: "securityContext", Encoding: Nested, Struct: &podSecurityContextFields, MaxItems: 1, Description: "SecurityContext holds pod-level security attributes and common container settings."},
 	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value."},
@@ -1098,7 +1098,7 @@ var configMapFields = Struct{Fields: []Field{
 	{Name: "metadata", API: "metadata", Encoding: Nested, Flags: Required, Struct: &objectMetaFields, MaxItems: 1, Description: "Standard object's metadata."},
 	{Name: "immutable", API: "immutable", Encoding: Boolean, Description: "Immutable, if set to true, ensures that data stored in the ConfigMap cannot be updated (only object metadata can be modified)."},
 	{Name: "data", API: "data", Shape: Map, Description: "Data contains the configuration data. Each key must consist of alphanumeric characters, '-', '_' or '.'."},
-	{Name: "binary_data", API: "binaryData", Encoding: Base64, Shape: Map, Description: "BinaryData contains the binary data. Each key must consist of alphanumeric characters, '-', '_' or '.'."},
+	{Name: "binary_data", API: "binaryData", Encoding: Base64, Shape: Map, Description: "Binary data, in base64."},
 }}
 
 var objectReferenceFields = Struct{Fields: []Field{
@@ -1359,7 +1359,7 @@ var persistentVolumeClaimSpecFieldsInPersistentVolumeClaim = Struct{Fields: []Fi
 	{Name: "selector", API: "selector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector is a label query over volumes to consider for binding."},
 	{Name: "resources", API: "resources", Encoding: Nested, Struct: &volumeResourceRequirementsFields, MaxItems: 1, Description: "resources represents the minimum resources the volume should have."},
 	{Name: "volume_name", API: "volumeName", Flags: ServerAssigned | ZeroIsUnset, Description: "volumeName is the binding reference to the PersistentVolume backing this claim."},
-	{Name: "storage_class_name", API: "storageClassName", Flags: ServerAssigned | ZeroIsUnset | DashIsEmpty, Description: "storageClassName is the name of the StorageClass required by the claim."},
+	{Name: "storage_class_name", API: "storageClassName", Flags: ServerAssigned | ZeroIsUnset | DashIsEmpty, Description: "The storage class to ask for: \"\" means the default class, and \"-\" means none."},
 	{Name: "volume_mode", API: "volumeMode", Flags: ServerAssigned | ZeroIsUnset, Implied: "Filesystem", Description: "volumeMode defines what type of volume is required by the claim."},
 	{Name: "data_source", API: "dataSource", Encoding: Nested, Flags: ServerFilled, Struct: &typedLocalObjectReferenceFields, MaxItems: 1, Description: "dataSource field can be used to specify either."},
 	{Name: "data_source_ref", API: "dataSourceRef", Encoding: Nested, Flags: ServerFilled, Struct: &typedObjectReferenceFields, MaxItems: 1, Description: "dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired."},
@@ -1417,7 +1417,7 @@ var podSpecFieldsInReplicationController = Struct{Fields: []Field{
 	{Name: "host_network", API: "hostNetwork", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Host networking requested for this pod. Use the host's network namespace."},
 	{Name: "host_pid", API: "hostPID", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's pid namespace. Optional: Default to false."},
 	{Name: "host_ipc", API: "hostIPC", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's ipc namespace. Optional: Default to false."},
-	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Default: false, Description: "Share a single process namespace between all of the containers in a pod."},
+	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Former: false, Description: "Share a single process namespace between all of the containers in a pod."},
 	{Name: "security_context", API: "securityContext", Encoding: Nested, Flags: ServerFilled, Struct: &podSecurityContextFields, MaxItems: 1, Description: "SecurityContext holds pod-level security attributes and common container settings."},
 	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value."},
@@ -1836,7 +1836,7 @@ var customResourceDefinitionNamesFields = Struct{Fields: []Field{
 }}
 
 var customResourceValidationFields = Struct{Fields: []Field{
-	{Name: "open_api_v3_schema", API: "openAPIV3Schema", Encoding: JSON, Flags: ZeroIsUnset, Description: "openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."},
+	{Name: "open_api_v3_schema", API: "openAPIV3Schema", Encoding: JSON, Flags: ZeroIsUnset, Description: "The OpenAPI v3 schema for validation and pruning, as JSON."},
 }}
 
 var customResourceSubresourceStatusFields = Struct{Fields: []Field{}}
@@ -2407,7 +2407,7 @@ var podSpecFieldsInCronJob = Struct{Fields: []Field{
 	{Name: "host_network", API: "hostNetwork", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Host networking requested for this pod. Use the host's network namespace."},
 	{Name: "host_pid", API: "hostPID", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's pid namespace. Optional: Default to false."},
 	{Name: "host_ipc", API: "hostIPC", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's ipc namespace. Optional: Default to false."},
-	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Default: false, Description: "Share a single process namespace between all of the containers in a pod."},
+	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Former: false, Description: "Share a single process namespace between all of the containers in a pod."},
 	{Name: "security_context", API: "securityContext", Encoding: Nested, Struct: &podSecurityContextFields, MaxItems: 1, Description: "SecurityContext holds pod-level security attributes and common container settings."},
 	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value."},
@@ -3013,7 +3013,7 @@ var deviceSelectorFields = Struct{Fields: []Field{
 
 var opaqueDeviceConfigurationFields = Struct{Fields: []Field{
 	{Name: "driver", API: "driver", Flags: Required, Description: "Driver is used to determine which kubelet plugin needs to be passed these configuration parameters."},
-	{Name: "parameters", API: "parameters", Encoding: JSON, Flags: Required, Description: "Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning."},
+	{Name: "parameters", API: "parameters", Encoding: JSON, Flags: Required, Description: "The driver's parameters, as JSON."},
 }}
 
 var deviceClassConfigurationFields = Struct{Fields: []Field{

@@ -62,12 +62,20 @@ var exceptions = []exception{
 	{encoded(catalog.OctalText), "{ConfigMap,Secret,DownwardAPI,Projected}VolumeSource.defaultMode {KeyToPath,DownwardAPIVolumeFile,EmptyDirVolumeSource}.mode"},
 	{encoded(catalog.PlainBytes), `Secret.data {WebhookClientConfig,APIServiceSpec}.caBundle
 		CertificateSigningRequestSpec.request CertificateSigningRequestStatus.certificate`},
-	{described("Secret data, as plain text."), "Secret.data"},
 	{is(catalog.Sensitive), "Secret.data TokenRequestStatus.token"},
 	{is(catalog.DashIsEmpty), "PersistentVolume{Claim,}Spec.storageClassName"},
 	{is(catalog.ZeroIsUnset), `{Pod,Job}Spec.activeDeadlineSeconds CronJobSpec.startingDeadlineSeconds TopologySpreadConstraint.minDomains
 		NetworkPolicyPort.endPort HorizontalPodAutoscalerSpec.minReplicas MetricTarget.averageUtilization
 		{TokenRequest,CertificateSigningRequest}Spec.expirationSeconds horizontal_pod_autoscaler_v1.spec.targetCPUUtilizationPercentage`},
+
+	// Descriptions, where the API's would mislead about the encoding.
+	{described("Secret data, as plain text."), "Secret.data"},
+	{described("Binary data, in base64."), "ConfigMap.binaryData"},
+	{described(`The files' permissions, in octal, such as "0644".`), "{ConfigMap,Secret,DownwardAPI,Projected}VolumeSource.defaultMode"},
+	{described(`The file's permissions, in octal, such as "0644".`), "{KeyToPath,DownwardAPIVolumeFile}.mode"},
+	{described(`The storage class to ask for: "" means the default class, and "-" means none.`), "PersistentVolumeClaimSpec.storageClassName"},
+	{described("The OpenAPI v3 schema for validation and pruning, as JSON."), "CustomResourceValidation.openAPIV3Schema"},
+	{described("The driver's parameters, as JSON."), "OpaqueDeviceConfiguration.parameters"},
 
 	// Shapes.
 	{unordered, `{LabelSelector,NodeSelector,ScopedResourceSelector,TopologySelectorLabel}Requirement.values PodAffinityTerm.namespaces
@@ -149,9 +157,10 @@ var exceptions = []exception{
 	{implies("default-scheduler"), "PodSpec.schedulerName"},
 	{defaults(true), "PodSpec.{automountServiceAccountToken,enableServiceLinks} SecurityContext.allowPrivilegeEscalation"},
 	{implies(true), "Pod.spec.enableServiceLinks"},
-	{defaults(false), `PodSpec.{hostIPC,hostNetwork,hostPID,shareProcessNamespace} Container.{stdin,stdinOnce,tty} VolumeMount.readOnly
+	{defaults(false), `PodSpec.{hostIPC,hostNetwork,hostPID} Container.{stdin,stdinOnce,tty} VolumeMount.readOnly
 		SecurityContext.{privileged,readOnlyRootFilesystem} PodSecurityContext.windowsOptions.hostProcess`},
-	{formerly("Unconfined"), "SeccompProfile.type"},
+	{formerly(false), "PodSpec.shareProcessNamespace"}, // No Windows pod may have it.
+	{formerly("Unconfined"), "SeccompProfile.type"},    // It would turn seccomp off.
 	{defaults(""), "SeccompProfile.localhostProfile EmptyDirVolumeSource.medium"},
 	{agreed("/dev/termination-log"), "Container.terminationMessagePath"},
 	{implies("File"), "Container.terminationMessagePolicy"},

@@ -24,11 +24,11 @@ func (p place) String() string {
 	if len(p.steps) == 0 {
 		return strings.Join(p.holds, ", ")
 	}
-	text := p.steps[0].owners[0]
+	names := []string{p.steps[0].owners[0]}
 	for _, s := range p.steps {
-		text += "." + s.field
+		names = append(names, s.field)
 	}
-	return text
+	return strings.Join(names, ".")
 }
 
 // selector picks places. The comment on exceptions gives its forms.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"go/ast"
@@ -71,7 +72,7 @@ func openSource() (*source, error) {
 }
 
 func goTool(args ...string) ([]byte, error) {
-	command := exec.Command("go", args...)
+	command := exec.CommandContext(context.Background(), "go", args...)
 	command.Stderr = os.Stderr
 	output, err := command.Output()
 	if err != nil {
