@@ -123,6 +123,9 @@ func TestErrorsGiveThePlaceAndNoValue(t *testing.T) {
 		head + "a: {{ hunter2 }}":                 "line 5: not valid YAML: a key is a map or a list.",
 		head + "a: {~: hunter2}":                  "line 5: a key is null.",
 		head + "a: {on: hunter2, 'true': b}":      "line 5: two keys of one map mean the same",
+		head + "a:\u00a0b\nc: hunter2":            "line 9: not valid YAML: could not find expected ':'. The document has a no-break space",
+		head + "// a\nc: hunter2":                 "line 9: not valid YAML: could not find expected ':'. A comment starts with #",
+		"```yaml\n" + head:                        "line 5: not valid YAML: found character that cannot start any token. Remove the Markdown fence",
 		head + "a: .inf":                          "line 5: JSON has no .inf or .nan.",
 		head + head:                               "line 5: kind and metadata are given twice.",
 		"  kind: List\nrest: hunter2":             "line 6: not valid YAML: did not find expected <document start>",
@@ -159,11 +162,11 @@ func TestParseOne(t *testing.T) {
 }
 
 func laughs() string {
-	text := head + "l0: &l0 [a, a]\n"
+	lines := []string{head + "l0: &l0 [a, a]"}
 	for i := 1; i < 40; i++ {
-		text += fmt.Sprintf("l%d: &l%[1]d [*l%d, *l%[2]d]\n", i, i-1)
+		lines = append(lines, fmt.Sprintf("l%d: &l%[1]d [*l%d, *l%[2]d]", i, i-1))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 func TestLimits(t *testing.T) {

@@ -51,7 +51,7 @@ func parse(p piece) ([]any, error) {
 		case errors.Is(err, io.EOF):
 			return values, nil
 		case err != nil:
-			return nil, syntaxError(p.source, err)
+			return nil, syntaxError(p, err)
 		}
 		values = append(values, value)
 	}
@@ -67,7 +67,8 @@ var (
 
 // syntaxError rewords the parser's error, which is only text. Its complaints
 // about syntax are fixed sentences; those about meaning quote the input.
-func syntaxError(at Source, err error) *Error {
+func syntaxError(p piece, err error) *Error {
+	at := p.source
 	match := yamlMessage().FindStringSubmatch(err.Error())
 	problem := match[2]
 	if line, _ := strconv.Atoi(match[1]); line > 0 && at.Line > 0 {
@@ -87,10 +88,25 @@ func syntaxError(at Source, err error) *Error {
 		problem = "a value does not fit its !! tag"
 	case first == "unmarshal" || strings.HasPrefix(problem, "invalid map key"):
 		problem = "a key is a map or a list. If this is a template with {{ }}, render it first"
-	case problem == "found character that cannot start any token" || strings.Contains(problem, "tab character"):
-		problem += ". Indent with spaces, and put a value that starts with @, % or ` in quotes"
+	default:
+		problem += likelyCause(p.text, problem)
 	}
 	return at.errorf("not valid YAML: %s", problem)
+}
+
+// likelyCause names what pasting from a web page or another language leaves behind.
+func likelyCause(text []byte, problem string) string {
+	switch {
+	case topLevel(text, "```") > 0:
+		return ". Remove the Markdown fence"
+	case bytes.Contains(text, []byte("\u00a0")):
+		return ". The document has a no-break space, which YAML does not take for a space"
+	case regexp.MustCompile(`(?m)^\s*//`).Match(text):
+		return ". A comment starts with #, not //"
+	case problem == "found character that cannot start any token" || strings.Contains(problem, "tab character"):
+		return ". Indent with spaces, and put a value that starts with @, % or ` in quotes"
+	}
+	return ""
 }
 
 func expandsTooFar(at Source) *Error {

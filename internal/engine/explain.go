@@ -142,7 +142,7 @@ func section(title string, lines []string) string {
 	if len(lines) == 0 {
 		return ""
 	}
-	text := "\n\n" + title
+	shown := []string{"\n\n" + title}
 	for _, line := range lines {
 		printable := strings.Map(func(r rune) rune {
 			if unicode.IsControl(r) {
@@ -150,7 +150,7 @@ func section(title string, lines []string) string {
 			}
 			return r
 		}, redact.Text(line))
-		text += fmt.Sprintf("\n  %.500s", strings.TrimRight(printable, " "))
+		shown = append(shown, fmt.Sprintf("  %.500s", strings.TrimRight(printable, " ")))
 	}
-	return text
+	return strings.Join(shown, "\n")
 }

@@ -53,10 +53,10 @@ func (s *scene) troubledPod() (found object.Object) {
 	return found
 }
 
-func (s *scene) reportImageNotFound(pod object.Object) {
-	s.put(fmt.Sprintf(`{apiVersion: v1, kind: Event, metadata: {name: pull, namespace: $ns}, type: Warning, reason: Failed,
-		involvedObject: {kind: Pod, namespace: $ns, name: %s, uid: %s}, message: 'Failed to pull image %q: rpc error: code = NotFound'}`,
-		pod.Ref().Name, pod.UID(), testcluster.ImageMissing))
+// warn writes an event, as the kubelet would.
+func (s *scene) warn(pod object.Object, reason, message string) {
+	s.put(fmt.Sprintf(`{apiVersion: v1, kind: Event, metadata: {name: warning, namespace: $ns}, type: Warning, reason: %s, message: %q,
+		involvedObject: {kind: Pod, namespace: $ns, name: %s, uid: %s}}`, reason, message, pod.Ref().Name, pod.UID()))
 }
 
 func TestReadyObjectCostsNoRequest(t *testing.T) {
@@ -98,7 +98,7 @@ func TestMissingImageFailsEarlyAndAgainUntilItIsFixed(t *testing.T) {
 	broken := workload("Deployment", testcluster.ImageMissing, "replicas: 3,", "")
 	result := s.startWait(s.put(broken), untilReady)
 	pod := s.troubledPod()
-	s.reportImageNotFound(pod)
+	s.warn(pod, "Failed", `Failed to pull image "test.invalid/missing": rpc error: code = NotFound`)
 	want := "Deployment $ns/web did not roll out\n\n0 of 3 new pods are ready, and 3 old pods remain. " +
 		"Pod " + pod.Ref().Name + `, container "web": ImagePullBackOff: image "test.invalid/missing" was not found.`
 	s.wantWaitError(result(), false, want)
@@ -147,6 +147,34 @@ func TestWhatMayYetComeIsWaitedForAndThenExplained(t *testing.T) {
 				t.Error("the object was not returned")
 			}
 		})
+	}
+}
+
+func TestFullQuotaIsExplained(t *testing.T) {
+	s := newScene(t)
+	s.ready(s.put("{apiVersion: v1, kind: ResourceQuota, metadata: {name: none, namespace: $ns}, spec: {hard: {pods: 0}}}"))
+	_, err := s.engine.Wait(s.within(3*time.Second), s.put(workload("Deployment", "app:1", "", "")), untilReady)
+	s.wantWaitError(err, true, "FailedCreate", "quota: none")
+}
+
+func TestMissingConfigMapIsExplained(t *testing.T) {
+	s := newScene(t)
+	live := s.put(workload("StatefulSet", "app:1", "", "nodeName: elsewhere,"))
+	var pod object.Object
+	s.eventually("a pod", func() bool {
+		pod, _ = admin.Get(s.Context(), object.Ref{APIVersion: "v1", Kind: "Pod", Namespace: s.ns, Name: "web-0"})
+		return pod != nil
+	})
+	s.warn(pod, "FailedMount", `configmap "settings" not found`)
+	_, err := s.engine.Wait(s.within(2*time.Second), live, untilReady)
+	s.wantWaitError(err, true, "Pod web-0: its phase is Pending, not Running.\n\nRecent events:\n  FailedMount: configmap \"settings\" not found")
+}
+
+func TestPausedDeploymentDoesNotHang(t *testing.T) {
+	s := newScene(t)
+	s.ready(s.put(workload("Deployment", "app:1", "", "")))
+	if live := s.ready(s.put(workload("Deployment", "app:2", "paused: true,", ""))); live.Get("status", "updatedReplicas") != nil {
+		t.Errorf("returned at %v", live["status"])
 	}
 }
 

@@ -102,7 +102,11 @@ func (f *follower) followAlone(ctx context.Context) {
 
 // look reads the object, and reports whether there was an answer.
 func (f *follower) look(ctx context.Context) bool {
-	live, err := f.engine.getInAnyVersion(ctx, f.ref)
+	get := f.engine.getInAnyVersion
+	if f.uid == "" {
+		get = f.engine.Get // What is yet to come is wanted in the version that was named.
+	}
+	live, err := get(ctx, f.ref)
 	switch {
 	case err != nil:
 		f.send(ctx, sighting{err: err})

@@ -13,7 +13,7 @@ import (
 // FieldMatch asks that a field exists and that its value matches a pattern.
 type FieldMatch struct {
 	path    string
-	steps   []any
+	steps   object.Path
 	pattern *regexp.Regexp
 }
 
@@ -35,7 +35,7 @@ func NewFieldMatch(path, pattern string) (FieldMatch, error) {
 }
 
 func (f FieldMatch) judge(o object.Object) Verdict {
-	value := walk(o, f.steps)
+	value := f.steps.In(o)
 	if value == nil {
 		return progressing("%s is not set", f.path)
 	}
@@ -48,25 +48,6 @@ func (f FieldMatch) judge(o object.Object) Verdict {
 		return progressing("%s does not match its pattern", f.path)
 	}
 	return progressing("%s is %.200q, which does not match %q", f.path, text, f.pattern)
-}
-
-func walk(o object.Object, steps []any) any {
-	var at any = map[string]any(o)
-	for _, step := range steps {
-		switch parent := at.(type) {
-		case map[string]any:
-			at = parent[fmt.Sprint(step)]
-		case []any:
-			index, ok := step.(int)
-			if !ok || index >= len(parent) {
-				return nil
-			}
-			at = parent[index]
-		default:
-			return nil
-		}
-	}
-	return at
 }
 
 // spell gives the text that a pattern sees. A fraction has six decimals, as

@@ -9,6 +9,7 @@ package readiness
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"hawser.local/hawser/internal/object"
 )
@@ -89,13 +90,13 @@ func holds(c object.Object) bool { return c.Text("status") == "True" }
 // detail returns the reason and message of a condition or container state, in
 // a form that can follow a clause.
 func detail(c object.Object) string {
-	var text string
+	parts := []string{""}
 	for _, part := range []string{c.Text("reason"), c.Text("message")} {
 		if part != "" {
-			text += ": " + part
+			parts = append(parts, part)
 		}
 	}
-	return text
+	return strings.Join(parts, ": ")
 }
 
 // count returns a number in the status, where zero is left out.
