@@ -37,7 +37,7 @@ func (c *Client) classifyFailure(err error, request Request, f *flight) outcome 
 		err = wrapped.Err // Its text repeats the URL, query included.
 	}
 	if !f.loggedIn.Load() {
-		return outcome{fault: noCredential, err: &LoginError{Endpoint: c.endpoint, Cause: err}}
+		return c.classifyLoginFailure(err)
 	}
 	if advice := tlsAdvice(err); advice != "" {
 		return outcome{err: &UnreachableError{c.endpoint, fmt.Errorf("%w. %s", err, advice)}}
@@ -47,6 +47,18 @@ func (c *Client) classifyFailure(err error, request Request, f *flight) outcome 
 		failed.fault = passing // One slow webhook does not make the cluster silent.
 	}
 	return failed
+}
+
+func (c *Client) classifyLoginFailure(err error) outcome {
+	failure := &LoginError{Endpoint: c.endpoint, Cause: err, Advice: c.login.failureAdvice}
+	if _, ok := errors.AsType[passingLoginError](err); ok {
+		return outcome{fault: silent, err: failure}
+	}
+	// client-go's error has no type, and may go on to quote the credential.
+	if strings.Contains(err.Error(), "decoding stdout") {
+		failure.Cause = errors.New("the command did not print an ExecCredential of the configured api_version")
+	}
+	return outcome{fault: noCredential, err: failure}
 }
 
 // tlsAdvice returns "" unless the two sides could not agree on TLS.
@@ -67,9 +79,8 @@ func tlsAdvice(err error) string {
 func (c *Client) classifyAnswer(request Request, answer *http.Response, body []byte) outcome {
 	code := answer.StatusCode
 	looksLikeJSON := bytes.HasPrefix(bytes.TrimSpace(body), []byte("{"))
-	isText := request.Subresource == "log" || request.Path != "" && !strings.HasPrefix(request.Path, "/api")
 	switch succeeded := code/100 == 2; {
-	case succeeded && (isText && !isHTML(answer) || looksLikeJSON && json.Valid(body)):
+	case succeeded && (request.mayAnswerInText() && !isHTML(answer) || looksLikeJSON && json.Valid(body)):
 		return outcome{body: body}
 	case succeeded && len(body) == 0, looksLikeJSON && !json.Valid(body):
 		return outcome{fault: doubtful, uncertain: true, err: &UnreachableError{c.endpoint, io.ErrUnexpectedEOF}}

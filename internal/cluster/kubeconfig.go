@@ -81,7 +81,7 @@ func exists(path string) bool {
 func parseKubeconfig(text string) (*api.Config, error) {
 	config, err := clientcmd.Load([]byte(text))
 	if err != nil {
-		return nil, fmt.Errorf("is not a valid kubeconfig%s. %s", safeDetail(err), contentsAdvice(text, "clusters"))
+		return nil, fmt.Errorf("cannot be read%s. %s", safeDetail(err), contentsAdvice(text, "clusters"))
 	}
 	return config, nil
 }
@@ -93,7 +93,7 @@ func safeDetail(err error) string {
 	if detail := safe.FindString(err.Error()); detail != "" {
 		return " (" + detail + ")"
 	}
-	return " (it does not have the form of a kubeconfig)"
+	return " (not in the form of a kubeconfig)"
 }
 
 func (k *kubeconfig) String() string {

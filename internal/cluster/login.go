@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -22,6 +23,8 @@ type login struct {
 	tokens      *tokenCache // Nil where client-go supplies the credential.
 	renewable   bool        // A second try after a 401 may carry a new credential.
 	expiry      time.Time   // Of a fixed credential, where it can be told.
+
+	failureAdvice string // For when the login gives no credential.
 }
 
 // cloudLogin is a login through a cloud's SDK.
@@ -31,7 +34,31 @@ type cloudLogin struct {
 }
 
 func (s Settings) cloudLogin() *cloudLogin {
+	switch {
+	case s.EKS != nil:
+		return s.EKS.login()
+	case s.GKE != nil:
+		return s.GKE.login()
+	case s.AKS != nil:
+		return s.AKS.login()
+	}
 	return nil
+}
+
+// contentsOrFile reads an argument that is a file's contents if it has the
+// marker, and else a path. No error quotes it, since it may be a mangled key.
+func contentsOrFile(argument, value, marker string) ([]byte, error) {
+	if strings.Contains(value, marker) {
+		return withoutBOM(value), nil
+	}
+	data, err := os.ReadFile(expandHome(value))
+	if err == nil {
+		return withoutBOM(string(data)), nil
+	}
+	if isEncoded(value, marker) {
+		return nil, &ArgumentError{argument, "is base64-encoded: wrap it in base64decode()"}
+	}
+	return nil, &ArgumentError{argument, fmt.Sprintf("is neither a file's contents nor the path of a readable file (%v)", errors.Unwrap(err))}
 }
 
 // chooseLogin names the credential that the server will go by, and takes over
@@ -53,7 +80,11 @@ func chooseLogin(config *rest.Config, origin string, cloud *cloudLogin) login {
 	case config.Username != "":
 		return login{description: "the username and password " + origin}
 	case config.ExecProvider != nil:
-		return login{description: fmt.Sprintf("the exec command %q %s", config.ExecProvider.Command, origin), renewable: true}
+		return login{
+			description:   fmt.Sprintf("the exec command %q %s", config.ExecProvider.Command, origin),
+			renewable:     true,
+			failureAdvice: "Run the command yourself, with the same arguments and environment, to see what it reports.",
+		}
 	case config.AuthProvider != nil:
 		return login{description: fmt.Sprintf("the auth-provider %q %s", config.AuthProvider.Name, origin)}
 	}

@@ -68,6 +68,11 @@ func (r Request) path() (string, error) {
 	return joinPath(prefix, segments...)
 }
 
+// mayAnswerInText is true of logs, and of paths outside the API such as /readyz.
+func (r Request) mayAnswerInText() bool {
+	return r.Subresource == "log" || strings.HasSuffix(r.Path, "/log") || r.Path != "" && !strings.HasPrefix(r.Path, "/api")
+}
+
 func groupPath(apiVersion string) (string, error) {
 	path, err := joinPath("/api", apiVersion)
 	if group, version, found := strings.Cut(apiVersion, "/"); found {

@@ -52,9 +52,12 @@ func (c *Client) send(ctx context.Context, request Request, stream bool) (last o
 		if ctx.Err() != nil && last.code == 0 {
 			return outcome{err: interrupted(ctx, previous)}, response
 		}
-		c.health.record(last)
 
 		pause, again := plan.next(ctx, last)
+		if last.fault == rejected && c.login.renewable && !again {
+			last.fault = noCredential // Spare the other requests a renewal each.
+		}
+		c.health.record(last)
 		if !again {
 			return last, response
 		}

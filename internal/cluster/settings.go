@@ -48,28 +48,6 @@ type Exec struct {
 	Env                 map[string]string
 }
 
-// EKS logs in to Amazon EKS with the AWS SDK's credential chain.
-type EKS struct {
-	ClusterName, Region, Profile, RoleARN string
-}
-
-// GKE logs in to Google Kubernetes Engine with a key, or with application
-// default credentials.
-type GKE struct {
-	Credentials               string // A credentials file's contents, or its path.
-	ImpersonateServiceAccount string
-}
-
-// AKS logs in to Azure Kubernetes Service through Microsoft Entra ID.
-type AKS struct {
-	TenantID, ClientID                           string
-	ClientSecret                                 string
-	ClientCertificate, ClientCertificatePassword string
-	FederatedTokenFile                           string
-	ServerID, Environment                        string
-	ManagedIdentity                              bool
-}
-
 // withEnvironment fills unset arguments from the KUBE_* variables. A variable
 // completes what the arguments say, and never contradicts them.
 func (s Settings) withEnvironment() (Settings, error) {

@@ -80,8 +80,8 @@ func (t *target) overrideLogin(s Settings) {
 		Token:                 strings.TrimSpace(s.Token),
 		Username:              s.Username,
 		Password:              s.Password,
-		ClientCertificateData: pemBytes(s.ClientCertificate),
-		ClientKeyData:         pemBytes(s.ClientKey),
+		ClientCertificateData: withoutBOM(s.ClientCertificate),
+		ClientKeyData:         withoutBOM(s.ClientKey),
 	}
 	if s.Exec == nil {
 		return
@@ -103,7 +103,7 @@ func (t *target) overrideServer(s Settings) error {
 		c.Server = *s.Host
 	}
 	if s.ClusterCACertificate != "" || isTrue(s.Insecure) {
-		c.CertificateAuthority, c.CertificateAuthorityData = "", pemBytes(s.ClusterCACertificate)
+		c.CertificateAuthority, c.CertificateAuthorityData = "", withoutBOM(s.ClusterCACertificate)
 		c.InsecureSkipTLSVerify = isTrue(s.Insecure)
 	}
 	if s.TLSServerName != "" {

@@ -2,15 +2,21 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 )
 
-// fetchToken gets a new bearer token, past any cache of its SDK.
+// fetchToken gets a new bearer token, and says when it expires.
 type fetchToken func(context.Context) (token string, expiry time.Time, err error)
 
-// renewalMargin is how long before its expiry a token is replaced, at most.
-const renewalMargin = 5 * time.Minute
+// passingLoginError is a failure to fetch a token that is worth another try.
+type passingLoginError struct{ error }
+
+const (
+	renewalMargin = 5 * time.Minute // How long before its expiry a token is replaced, at most.
+	fetchTimeout  = time.Minute
+)
 
 // tokenCache shares one token among all requests.
 type tokenCache struct {
@@ -20,8 +26,8 @@ type tokenCache struct {
 }
 
 type token struct {
-	value   string
-	renewAt time.Time
+	value           string
+	renewAt, expiry time.Time
 }
 
 func newTokenCache(fetch fetchToken) *tokenCache {
@@ -33,15 +39,25 @@ func (c *tokenCache) get(ctx context.Context) (*token, error) {
 		return nil, err
 	}
 	defer c.gate.leave()
-	if current := c.current.Load(); current != nil && time.Now().Before(current.renewAt) {
-		return current, nil
+	old := c.current.Load()
+	if old != nil && time.Now().Before(old.renewAt) {
+		return old, nil
 	}
+
+	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
+	defer cancel()
 	value, expiry, err := c.fetch(ctx)
-	if err != nil {
-		return nil, err
+	if err == nil && value == "" {
+		err = errors.New("the token is empty")
 	}
-	// Round(0) compares by the wall clock, which runs on while a laptop sleeps.
-	fresh := &token{value, expiry.Add(-min(renewalMargin, time.Until(expiry)/2)).Round(0)}
+	if err != nil {
+		if old == nil || !time.Now().Before(old.expiry) {
+			return nil, err
+		}
+		value, expiry = old.value, old.expiry // An early renewal may fail: the old token still works.
+	}
+	expiry = expiry.Round(0) // Go by the wall clock, which runs on while a laptop sleeps.
+	fresh := &token{value: value, expiry: expiry, renewAt: expiry.Add(-min(renewalMargin, time.Until(expiry)/2))}
 	c.current.Store(fresh)
 	return fresh, nil
 }

@@ -40,7 +40,10 @@ func (s Settings) Validate() []*ArgumentError {
 	}
 	if !s.Unknown {
 		s.Exec.check(&found)
+		s.EKS.check(&found)
 	}
+	s.GKE.check(&found)
+	s.AKS.check(&found)
 	return found
 }
 
@@ -105,7 +108,7 @@ func (s Settings) checkPEM(found *problems) {
 	if len(*found) > before || s.ClientCertificate == "" || s.ClientKey == "" {
 		return
 	}
-	if _, err := tls.X509KeyPair(pemBytes(s.ClientCertificate), pemBytes(s.ClientKey)); err != nil {
+	if _, err := tls.X509KeyPair(withoutBOM(s.ClientCertificate), withoutBOM(s.ClientKey)); err != nil {
 		found.add("client_key", "does not belong to client_certificate")
 	}
 }
@@ -114,24 +117,29 @@ func checkPEM[T any](found *problems, argument, text, what string, parse func([]
 	if text == "" {
 		return
 	}
-	if _, err := parse(pemBytes(text)); err != nil {
+	if _, err := parse(withoutBOM(text)); err != nil {
 		found.add(argument, "is not a %s in PEM form. %s", what, contentsAdvice(text, "-----BEGIN"))
 	}
 }
 
-// pemBytes drops the byte order mark that some Windows editors save.
-func pemBytes(text string) []byte { return []byte(strings.TrimPrefix(text, "\ufeff")) }
+// withoutBOM drops the byte order mark that some Windows editors save.
+func withoutBOM(text string) []byte { return []byte(strings.TrimPrefix(text, "\ufeff")) }
 
 // contentsAdvice names the likely mistake in an argument that should hold a
 // file's contents, which always include the marker.
 func contentsAdvice(text, marker string) string {
-	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && strings.Contains(string(decoded), marker) {
+	if isEncoded(text, marker) {
 		return "It is base64-encoded: wrap it in base64decode()"
 	}
 	if !strings.Contains(text, marker) {
 		return "Give the contents, not a path: file() reads a file"
 	}
 	return "Check that it is whole, and keeps its line breaks"
+}
+
+func isEncoded(text, marker string) bool {
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	return err == nil && strings.Contains(string(decoded), marker)
 }
 
 func (e *Exec) check(found *problems) {

@@ -13,7 +13,7 @@ import (
 // Masking a short value wherever its letters occur would ruin messages, and
 // the gaps would give the value away.
 const (
-	shortest    = 4  // Anything shorter is masked only between quotes.
+	shortest    = 4  // Anything shorter is masked only between quotes, and a single byte only when encoded.
 	distinctive = 8  // Anything shorter is masked only as a whole word.
 	longLine    = 20 // A line this long is masked even apart from its value.
 )
