@@ -80,7 +80,7 @@ func TestEKSToken(t *testing.T) {
 			signedAt, err := time.Parse("20060102T150405Z", got.Query().Get("X-Amz-Date"))
 			must(t, err)
 
-			call, err := http.NewRequestWithContext(t.Context(), "GET", "https://"+host+"/?Action=GetCallerIdentity&Version=2011-06-15&X-Amz-Expires=60", nil)
+			call, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "https://"+host+"/?Action=GetCallerIdentity&Version=2011-06-15&X-Amz-Expires=60", nil)
 			must(t, err)
 			call.Header.Set("x-k8s-aws-id", "prod")
 			want, _, err := v4.NewSigner().PresignHTTP(t.Context(), test.signer, call, fmt.Sprintf("%x", sha256.Sum256(nil)), "sts", test.region, signedAt)

@@ -128,7 +128,7 @@ func tunnel(t *testing.T, to string) (string, *atomic.Int32) {
 	var uses atomic.Int32
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		uses.Add(1)
-		server, err := net.Dial("tcp", strings.TrimPrefix(to, "https://"))
+		server, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(to, "https://"))
 		if err != nil {
 			t.Error(err)
 			return

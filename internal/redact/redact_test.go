@@ -47,7 +47,7 @@ func TestNoSpellingSurvives(t *testing.T) {
 		inJSON, _ := json.Marshal(secret)
 		for _, spelling := range []string{
 			secret, string(inJSON), fmt.Sprintf("%q", secret), fmt.Sprintf("%q", inJSON),
-			base64.StdEncoding.EncodeToString([]byte(secret)), fmt.Sprint([]byte(secret)), fmt.Sprintf("%#v", []byte(secret)),
+			base64.StdEncoding.EncodeToString([]byte(secret)), fmt.Sprintf("%d", []byte(secret)), fmt.Sprintf("%#v", []byte(secret)),
 		} {
 			got := masked("<"+spelling+">", secret)
 			if rest := strings.Trim(strings.ReplaceAll(got, "[]byte", ""), `<>"\`); rest != Mask {

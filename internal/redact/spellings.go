@@ -76,7 +76,7 @@ func base64Forms(value string) []string {
 
 // byteLists returns the ways in which Go and JSON print a []byte as numbers.
 func byteLists(value string) []string {
-	decimal := fmt.Sprint([]byte(value))
+	decimal := fmt.Sprintf("%d", []byte(value))
 	return []string{
 		decimal,
 		strings.ReplaceAll(decimal, " ", ","),
