@@ -75,7 +75,7 @@ func (e *Engine) beginDeletion(ctx context.Context, d Deletion) (object.Object, 
 			return answer, nil
 		}
 		// A conflict usually means that the uid differs, but has other causes too.
-		live, readErr := e.getInAnyVersion(ctx, d.Ref)
+		live, readErr := e.Get(ctx, d.Ref)
 		switch {
 		case readErr != nil || live.UID() != d.UID:
 			return nil, readErr
@@ -97,29 +97,6 @@ func showsGone(answer object.Object, uid string) bool {
 	return !readiness.Deleting(answer) || graceSet && grace == 0 && len(finalizersOf(answer)) == 0
 }
 
-func (e *Engine) getInAnyVersion(ctx context.Context, ref object.Ref) (object.Object, error) {
-	return e.askInAnyVersion(ctx, ref, cluster.Request{})
-}
-
-// askInAnyVersion is ask, but gives nil if the object is gone. An object
-// outlives the API version that it was written in, so the others are tried.
-func (e *Engine) askInAnyVersion(ctx context.Context, ref object.Ref, request cluster.Request) (object.Object, error) {
-	answer, err := e.ask(ctx, ref, request)
-	if kindUnserved(err) {
-		versions, listErr := e.groupVersions(ctx, ref.Group())
-		if listErr != nil {
-			return nil, listErr
-		}
-		for i := 0; i < len(versions) && kindUnserved(err); i++ {
-			ref.APIVersion = versions[i]
-			answer, err = e.ask(ctx, ref, request)
-		}
-	}
-	if objectNotFound(err) || kindUnserved(err) {
-		return nil, nil
-	}
-	return answer, err
-}
 
 // groupVersions returns a group's API versions, the preferred one first.
 func (e *Engine) groupVersions(ctx context.Context, group string) ([]string, error) {

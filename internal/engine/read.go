@@ -7,17 +7,29 @@ import (
 	"hawser.local/hawser/internal/object"
 )
 
-type readBatches struct{}
-
 // Get reads an object afresh. It returns nil if the object does not exist, or
-// its kind is not served.
+// its kind is not served. If only its API version has gone, the object comes in
+// another version.
 func (e *Engine) Get(ctx context.Context, ref object.Ref) (object.Object, error) {
-	live, err := e.ask(ctx, ref, cluster.Request{})
+	return e.askInAnyVersion(ctx, ref, cluster.Request{})
+}
+
+// askInAnyVersion is ask, but gives nil if the object is gone. An object
+// outlives the API version that it was written in, so the others are tried.
+func (e *Engine) askInAnyVersion(ctx context.Context, ref object.Ref, request cluster.Request) (object.Object, error) {
+	answer, err := e.ask(ctx, ref, request)
+	if kindUnserved(err) {
+		versions, listErr := e.groupVersions(ctx, ref.Group())
+		if listErr != nil {
+			return nil, listErr
+		}
+		for i := 0; i < len(versions) && kindUnserved(err); i++ {
+			ref.APIVersion = versions[i]
+			answer, err = e.ask(ctx, ref, request)
+		}
+	}
 	if objectNotFound(err) || kindUnserved(err) {
 		return nil, nil
 	}
-	return live, err
+	return answer, err
 }
-
-// wrote must follow any write, so that no older read is served afterwards.
-func (e *Engine) wrote(object.Ref) {}

@@ -102,7 +102,7 @@ func (f *follower) followAlone(ctx context.Context) {
 
 // look reads the object, and reports whether there was an answer.
 func (f *follower) look(ctx context.Context) bool {
-	get := f.engine.getInAnyVersion
+	get := f.engine.Get
 	if f.uid == "" {
 		get = f.engine.Get // What is yet to come is wanted in the version that was named.
 	}

@@ -1,5 +1,10 @@
 package object
 
+import (
+	"reflect"
+	"slices"
+)
+
 // Unpaired marks an element that has no counterpart.
 const Unpaired = -1
 
@@ -66,4 +71,22 @@ func (p *Pairing) Of(i int) any {
 		return nil
 	}
 	return p.right[p.Right[i]]
+}
+
+// SatisfiedBy reports whether live has every declared value, just as declared.
+func SatisfiedBy(declared, live any) bool {
+	switch declared := declared.(type) {
+	case map[string]any:
+		fields, ok := live.(map[string]any)
+		for name, v := range declared {
+			if !SatisfiedBy(v, fields[name]) {
+				return false
+			}
+		}
+		return ok
+	case []any:
+		items, _ := live.([]any)
+		return slices.EqualFunc(declared, items, SatisfiedBy)
+	}
+	return reflect.DeepEqual(declared, live)
 }

@@ -36,7 +36,7 @@ func (e encoder) value(v any, t *Type) error {
 		return e.EncodeArrayLen(0)
 	case v == nil:
 		return e.EncodeNil()
-	case v == Unknown{}:
+	case v == Unknown{}, v == Unknown{Assigned: true}:
 		return e.Encode(msgpack.RawMessage(unknownOnWire))
 	case t.kind == kindDynamic:
 		return e.dynamic(v)

@@ -18,6 +18,30 @@ type Key string
 // To returns the path with more steps.
 func (p Path) To(steps ...any) Path { return append(slices.Clip(p), steps...) }
 
+// In returns the value at the path, or nil. Below an unknown value all is unknown.
+func (p Path) In(root Object) any {
+	var at any = root
+	for _, step := range p {
+		if IsUnknown(at) {
+			break
+		}
+		entries, _ := Plain(at).(Object)
+		switch step := step.(type) {
+		case string:
+			at = entries[step]
+		case Key:
+			at = entries[string(step)]
+		case int:
+			list, _ := Plain(at).([]any)
+			if step >= len(list) {
+				return nil
+			}
+			at = list[step]
+		}
+	}
+	return at
+}
+
 // String spells the path as HCL does: spec[0].limits["cpu"].
 func (p Path) String() string {
 	var text strings.Builder

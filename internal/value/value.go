@@ -17,7 +17,12 @@ import (
 type Object = map[string]any
 
 // Unknown stands for a value that is not known until apply.
-type Unknown struct{}
+type Unknown struct {
+	// Assigned marks a value that the provider left for the server to choose,
+	// as against one that the configuration has yet to supply. The mark does
+	// not survive the trip through Terraform.
+	Assigned bool
+}
 
 // Dynamic is the value of an attribute that takes any type, with the exact
 // type it has. Its objects are not sparse, since their keys make the type.

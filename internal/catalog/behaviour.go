@@ -1,0 +1,27 @@
+package catalog
+
+import "hawser.local/hawser/internal/object"
+
+// Propagation returns how a typed resource's deletion treats its dependents by
+// default. A Job's successor must not start while the old pods still run.
+func Propagation(kind *Kind) string {
+	if kind.Kind == "Job" || kind.Kind == "ReplicationController" {
+		return "Foreground"
+	}
+	return ""
+}
+
+// Companion returns the object that a controller makes for this one, where the
+// type's wait is for that instead. It is nil for most kinds.
+func Companion(ref object.Ref) *object.Ref {
+	if ref.GroupKind() == "Namespace" {
+		return &object.Ref{APIVersion: "v1", Kind: "ServiceAccount", Namespace: ref.Name, Name: "default"}
+	}
+	return nil
+}
+
+// Reassigns reports whether a change to the field has the server choose anew
+// the values that it assigned beside it, such as a Service's ports.
+func (f *Field) Reassigns() bool {
+	return f.API == "type" || f.API == "externalTrafficPolicy" || f.API == "ipFamilyPolicy"
+}

@@ -1,0 +1,91 @@
+package resource
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"hawser.local/hawser/internal/engine"
+	"hawser.local/hawser/internal/object"
+)
+
+// memoryVersion is the format of private state. Every later release must read it.
+const memoryVersion = 1
+
+// Refresh says how the run that made a plan saw the object.
+type Refresh string
+
+// The refreshes. Terraform passes nothing from a plan to its second plan at
+// apply, but it does pass on what the refresh before it wrote.
+const (
+	// Unrefreshed state is as an apply left it.
+	Unrefreshed Refresh = ""
+	// Sighted state was refreshed from its cluster.
+	Sighted Refresh = "sighted"
+	// Blind state was refreshed while its connection was unknown, so the run may be replacing the cluster.
+	Blind Refresh = "blind"
+)
+
+// intent is what a plan tells its apply beyond the planned state.
+type intent string
+
+const (
+	// rebuild lets an update create an object that is missing.
+	rebuild intent = "rebuild"
+	// exchange has an update delete the old object and create a new one.
+	exchange intent = "exchange"
+	// orphan has the delete of a replacement leave the object's dependents.
+	orphan intent = "orphan"
+)
+
+// Memory is a resource's private state. It holds no credential and no field's value.
+type Memory struct {
+	Version int `json:"v"`
+	// Cluster is nil until the object has been seen there.
+	Cluster   *Whereabouts `json:"at,omitempty"`
+	Refreshed Refresh      `json:"refreshed,omitempty"`
+	// Unready is set while the last wait has not succeeded.
+	Unready   bool            `json:"unready,omitempty"`
+	Baseline  engine.Baseline `json:"baseline,omitempty"`
+	Contested []string        `json:"contested,omitempty"`
+	// Hidden has the fields of the last write-only input, without their values.
+	Hidden object.Object `json:"hidden,omitempty"`
+	// Predecessors are field managers that wrote this resource before a move or a rename.
+	Predecessors []string `json:"predecessors,omitempty"`
+	// Foreign state was written by hashicorp/kubernetes and has not been refreshed since.
+	Foreign bool `json:"foreign,omitempty"`
+	// Inherited state began there, and may hold its zeros for unset arguments.
+	Inherited bool `json:"inherited,omitempty"`
+	// Zeros are the arguments of an Inherited state that the user did set to zero.
+	Zeros []string `json:"zeros,omitempty"`
+	// Adopted state was made from an object, by an import or a move, and not yet from a configuration.
+	Adopted bool `json:"adopted,omitempty"`
+	// Moved state came from another type and has not been refreshed since.
+	Moved  bool   `json:"moved,omitempty"`
+	Intent intent `json:"intent,omitempty"`
+}
+
+// Recall reads private state. What Hawser did not write is hashicorp/kubernetes's,
+// which holds nothing of use.
+func Recall(private []byte) (Memory, error) {
+	var memory Memory
+	if json.Unmarshal(private, &memory) != nil && memory.Version <= memoryVersion || memory.Version == 0 {
+		return Memory{Foreign: true, Inherited: true}, nil
+	}
+	if memory.Version > memoryVersion {
+		return Memory{}, &Problem{
+			Summary: "The state is from a newer Hawser",
+			Detail:  fmt.Sprintf("Its private data has format %d, and this release reads format %d. Upgrade the provider.", memory.Version, memoryVersion),
+		}
+	}
+	return memory, nil
+}
+
+// Private returns the memory as private state.
+func (m Memory) Private() []byte {
+	m.Version = memoryVersion
+	private, err := json.Marshal(m)
+	if err != nil {
+		panic(err) // Every field is plain JSON.
+	}
+	return private
+}

@@ -1,0 +1,161 @@
+package resource
+
+import (
+	"fmt"
+
+	"hawser.local/hawser/internal/engine"
+	"hawser.local/hawser/internal/object"
+	"hawser.local/hawser/internal/value"
+)
+
+// planning is the plan of an object that is in the state.
+//
+// Terraform plans twice: for the user, and again during the apply, when more is
+// known. The second plan may only fill in what the first left unknown, and
+// cannot turn an update into a replacement.
+type planning struct {
+	Lifecycle
+	call          *Call
+	config, prior value.Object
+	memory        Memory
+	ref           object.Ref
+	uid           string
+	// target is nil while the connection is unknown.
+	target *Target
+	// live is set if the object has been found in target.
+	live object.Object
+	// refreshed is set if this process refreshed the object, so this is a first plan.
+	refreshed bool
+
+	draft             value.Object
+	previous, desired object.Object
+	hiddenDue         bool
+}
+
+// Plan implements Managed.
+func (l Lifecycle) Plan(call *Call, prior Instance, config value.Object) (Plan, error) {
+	memory, err := Recall(prior.Private)
+	if err != nil {
+		return Plan{}, err
+	}
+	target, err := call.TryConnect(config)
+	if err != nil {
+		return Plan{}, err
+	}
+	call, cancel := call.Within(l.Options(config).timeout(config, Reading))
+	defer cancel()
+	if prior.State == nil {
+		// The delete of a replacement is given this plan's private state.
+		plan := Plan{Instance: Instance{l.DraftNew(config, nil), memory.Private()}}
+		return plan, l.checkCreate(call, target, plan.State, config)
+	}
+
+	memory.Intent = ""
+	p := &planning{Lifecycle: l, call: call, config: config, prior: prior.State, memory: memory, target: target}
+	p.ref, p.uid = l.Holds(p.prior)
+	if target != nil {
+		p.live, p.refreshed = target.recall(p.uid)
+	}
+	p.draft = l.Draft(config, p.prior, &p.memory)
+	if p.previous, err = l.declared(p.prior, p.prior); err != nil {
+		return Plan{}, err
+	}
+	if p.desired, err = l.declared(p.draft, p.prior); err != nil {
+		return Plan{}, err
+	}
+	hidden, err := l.Hidden(config)
+	if err != nil {
+		return Plan{}, err
+	}
+	p.hiddenDue = hiddenDue(p.prior, config, hidden, memory)
+	plan, err := p.decide()
+	plan.Private = p.memory.Private()
+	return plan, err
+}
+
+func (p *planning) decide() (Plan, error) {
+	if plan, decided, err := p.replacement(); decided || err != nil {
+		return plan, err
+	}
+	if p.target == nil {
+		// The apply may find this same object, or a new cluster without it.
+		either, _ := value.Either(p.DraftWrite(p.draft, p.prior, &p.memory), p.DraftNew(p.config, p.prior)).(value.Object)
+		return planOf(either), nil
+	}
+	if err := p.find(); err != nil {
+		return Plan{}, err
+	}
+	if p.live == nil && !p.refreshed {
+		return p.rebuild()
+	}
+	if !p.writes() {
+		if !value.Equal(p.draft, p.prior) {
+			p.target.remember(p.live)
+		}
+		return planOf(p.draft), nil
+	}
+	if p.mayBeSecond() {
+		p.target.remember(p.live)
+		return planOf(p.DraftWrite(p.draft, p.prior, &p.memory)), nil
+	}
+	return planOf(p.DraftWrite(p.draft, p.prior, &p.memory)), p.checkUpdate()
+}
+
+func planOf(state value.Object) Plan { return Plan{Instance: Instance{State: state}} }
+
+// mayBeSecond reports whether this can be the plan that is made during an
+// apply. With -refresh=false a first plan can look the same.
+func (p *planning) mayBeSecond() bool {
+	return !p.refreshed && p.memory.Refreshed != Unrefreshed || p.call.Applying.Load()
+}
+
+// find looks for the state's object, unless a refresh just did. Without that,
+// a second plan would answer "no change" in a new cluster, and nothing would be created.
+func (p *planning) find() error {
+	if p.refreshed || p.live != nil {
+		return nil
+	}
+	live, err := p.target.Read(p.call, p.ref)
+	if err != nil {
+		return Failure("read", p.ref, p.target, err)
+	}
+	if live != nil && (p.uid == "" || live.UID() == p.uid) {
+		p.live = live
+		return nil
+	}
+	rebuilt, err := p.target.Guard(p.call, Absence{
+		What: p.ref, Namespace: p.ref.Namespace, Was: p.memory.Cluster, Namesake: live != nil, Replacing: p.memory.Refreshed == Blind,
+	})
+	if err == nil && !rebuilt && p.memory.Refreshed == Sighted {
+		return goneSincePlan(p.ref, p.target)
+	}
+	return err
+}
+
+func goneSincePlan(ref object.Ref, target *Target) error {
+	return &Problem{
+		Summary: fmt.Sprintf("%s is gone from %s", ref, target),
+		Detail:  "It was deleted, or deleted and made again, after it was last refreshed. Nothing was changed.\n\nPlan again, with a refresh.",
+	}
+}
+
+// rebuild plans to create the state's object where it is missing.
+func (p *planning) rebuild() (Plan, error) {
+	p.memory.Intent = rebuild
+	return planOf(p.DraftNew(p.config, p.prior)), nil
+}
+
+// writes reports whether the apply has anything to send or to wait for.
+func (p *planning) writes() bool {
+	return p.hiddenDue || p.memory.Unready || p.desired == nil || !value.Equal(p.previous, p.desired) ||
+		p.Options(p.prior).Owner.Manager != p.Options(p.draft).Owner.Manager
+}
+
+// change is the write from one declaration to the next.
+func (l Lifecycle) change(prior, planned value.Object, memory *Memory) engine.Change {
+	if before := l.Options(prior).Owner.Manager; before != l.Options(planned).Owner.Manager {
+		memory.Predecessors = appendNew(memory.Predecessors, before)
+	}
+	_, uid := l.Holds(prior)
+	return engine.Change{Owner: l.options(planned, *memory).Owner, UID: uid, Baseline: memory.Baseline, Contested: memory.Contested}
+}

@@ -1,0 +1,113 @@
+package resource
+
+import (
+	"errors"
+	"regexp"
+	"sync"
+	"sync/atomic"
+
+	"hawser.local/hawser/internal/cluster"
+	"hawser.local/hawser/internal/engine"
+	"hawser.local/hawser/internal/object"
+	"hawser.local/hawser/internal/value"
+)
+
+// Session is one configured provider, for the life of one plugin process.
+// Terraform starts one process to plan and another to apply.
+type Session struct {
+	Fleet *cluster.Fleet
+	// IgnoreLabels and IgnoreAnnotations match keys that are never drift unless declared.
+	IgnoreLabels, IgnoreAnnotations []*regexp.Regexp
+	// Applying is set by the first write, after which every plan is a second plan.
+	Applying atomic.Bool
+
+	targets sync.Map // *cluster.Client to *Target
+	warned  sync.Map // What has been warned of once already.
+}
+
+// Target is a cluster that is ready to be asked.
+type Target struct {
+	*engine.Engine
+	// seen has the uid of each object that was refreshed or planned in this
+	// process, with the object itself until the next step takes it.
+	seen       sync.Map
+	namespaces sync.Map // Name to uid.
+}
+
+func (t *Target) String() string { return t.Client().Endpoint().String() }
+
+func (t *Target) remember(live object.Object) { t.seen.Store(live.UID(), live) }
+
+// recall hands over the object that an earlier step remembered, and reports whether there was such a step.
+func (t *Target) recall(uid string) (object.Object, bool) {
+	if _, seen := t.seen.Load(uid); !seen {
+		return nil, false
+	}
+	live, _ := t.seen.Swap(uid, object.Object(nil))
+	return live.(object.Object), true //nolint:forcetypeassert // Only objects are stored.
+}
+
+// ClusterArgument names the connection that a resource uses.
+const ClusterArgument = "cluster"
+
+func (c *Call) connect(arguments value.Object) (*Target, error) {
+	name := arguments[ClusterArgument]
+	if c.Fleet == nil || value.IsUnknown(name) {
+		return nil, cluster.ErrUnknown
+	}
+	client, err := c.Fleet.Client(c, value.Text(name))
+	if err != nil {
+		return nil, err
+	}
+	target, found := c.targets.Load(client)
+	if !found {
+		target, _ = c.targets.LoadOrStore(client, &Target{Engine: engine.New(client)})
+	}
+	return target.(*Target), nil //nolint:forcetypeassert // Only targets are stored.
+}
+
+// Connect returns the cluster that a configuration or state names, for work
+// that cannot wait: an apply, an import or a data source.
+func (c *Call) Connect(arguments value.Object) (*Target, error) {
+	target, err := c.connect(arguments)
+	if errors.Is(err, cluster.ErrUnknown) {
+		c.Deferred = c.MayDefer
+		return nil, &Problem{
+			Summary: "The cluster is not known yet",
+			Detail: "The connection depends on values that only an apply will give, and Hawser never guesses a cluster.\n\n" +
+				"For a data source, add depends_on naming the resource that makes the cluster, so that it is read during the apply. " +
+				"For an import, apply that resource first.",
+		}
+	}
+	return target, cannotConnect(err)
+}
+
+// TryConnect is Connect for a plan or a refresh. It returns no target and no
+// error for a connection that the apply may yet supply.
+func (c *Call) TryConnect(arguments value.Object) (*Target, error) {
+	target, err := c.connect(arguments)
+	if pending, ok := errors.AsType[*cluster.PendingError](err); ok {
+		c.WarnOnce("The cluster is not known yet",
+			sentence(pending.Error())+"\n\nThe plan assumes that the apply will write it. If nothing does, the apply fails.")
+		return nil, nil
+	}
+	if errors.Is(err, cluster.ErrUnknown) {
+		c.Deferred = c.MayDefer
+		return nil, nil
+	}
+	return target, cannotConnect(err)
+}
+
+// WarnOnce gives a warning that holds for many resources only for the first.
+func (c *Call) WarnOnce(summary, detail string) {
+	if _, done := c.warned.LoadOrStore(summary+detail, true); !done {
+		c.Warn(summary, "%s", detail)
+	}
+}
+
+func cannotConnect(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &Problem{Summary: "Cannot connect to a cluster", Detail: sentence(err.Error())}
+}
