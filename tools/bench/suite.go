@@ -46,6 +46,12 @@ var contenders = []contender{
 	{name: "hawser", localName: "kubernetes", get: tfcli.Hawser},
 	{name: baseline, localName: "kubernetes", get: published(tfcli.Incumbent)},
 	{name: "kubectl", localName: "kubectl", settings: "load_config_file = false", get: published(tfcli.Kubectl)},
+	{name: "nothing", localName: "kubernetes", get: buildNothing},
+}
+
+func buildNothing(ctx context.Context, dir string) (tfcli.Provider, error) {
+	binary, err := tfcli.Build(ctx, tfcli.Module+"/tools/bench/nothing", dir)
+	return tfcli.Provider{Source: tfcli.HawserSource, Version: "0.0.1", Binary: binary}, err
 }
 
 func published(get func(context.Context) (tfcli.Provider, error)) func(context.Context, string) (tfcli.Provider, error) {
