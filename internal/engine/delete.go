@@ -97,7 +97,6 @@ func showsGone(answer object.Object, uid string) bool {
 	return !readiness.Deleting(answer) || graceSet && grace == 0 && len(finalizersOf(answer)) == 0
 }
 
-
 // groupVersions returns a group's API versions, the preferred one first.
 func (e *Engine) groupVersions(ctx context.Context, group string) ([]string, error) {
 	if group == "" {

@@ -124,39 +124,3 @@ func conceal(v any) any {
 	}
 	return concealed
 }
-
-// Adopt implements resource.Form.
-func (Form) Adopt(declared, live object.Object) value.Object {
-	declared = engine.WithoutDefaults(declared)
-	if engine.IsSecret(declared.Ref()) {
-		declared = declared.With(object.Path{"data"}, conceal(declared["data"]))
-	}
-	return value.Object{"manifest": value.NewDynamic(map[string]any(declared)), "object": show(live)}
-}
-
-// Inherit implements resource.Form.
-func (f Form) Inherit(state value.Object, authored, live object.Object, memory *resource.Memory) value.Object {
-	memory.Inherited = false
-	if state["manifest"] != nil {
-		return state
-	}
-	memory.Adopted = true
-	return f.Adopt(authored, live)
-}
-
-// Shorten implements resource.Form.
-func (Form) Shorten(state value.Object, _ bool) value.Object {
-	short := maps.Clone(state)
-	delete(short, "object")
-	return short
-}
-
-// Upgrade implements resource.Upgrader. hashicorp/kubernetes stores `object` as
-// one value of any type. Its name is all that a refresh needs of it.
-func (Form) Upgrade(_ int64, stored value.Object) {
-	old := object.Object(value.Block(stored["object"]))
-	if old["type"] == nil {
-		return
-	}
-	stored["object"] = map[string]any(outlineOf(old.Map("value").Ref()))
-}
