@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"hawser.local/hawser/internal/testcluster"
@@ -25,6 +26,8 @@ type Request struct {
 	Query  url.Values
 }
 
+func requestOf(r *http.Request) Request { return Request{r.Method, r.URL.Path, r.URL.Query()} }
+
 // Writes reports whether the request could change the cluster.
 func (r Request) Writes() bool { return r.Method != http.MethodGet && !r.Query.Has("dryRun") }
 
@@ -32,8 +35,7 @@ func (r Request) Writes() bool { return r.Method != http.MethodGet && !r.Query.H
 func (r Request) String() string { return r.Method + " " + r.Path + "?" + r.Query.Encode() }
 
 // Hook handles a request in the proxy's place, and may pass it on to cluster.
-// To reset the stream, it panics with http.ErrAbortHandler. To lose an answer,
-// it first lets cluster write to an httptest.ResponseRecorder.
+// faults.go has the ways to fail, and schedule.go chooses which requests do.
 type Hook func(w http.ResponseWriter, r *http.Request, cluster http.Handler)
 
 // Proxy is a running proxy.
@@ -43,6 +45,8 @@ type Proxy struct {
 	server   *httptest.Server
 	upstream *http.Transport
 	forward  http.Handler
+
+	downUntil atomic.Int64 // In Unix nanoseconds.
 
 	mu       sync.Mutex
 	hook     Hook
@@ -70,6 +74,7 @@ func Start(c *testcluster.Cluster, roundTrip time.Duration) (*Proxy, error) {
 	p.server.EnableHTTP2 = true
 	p.server.Config.ErrorLog = quiet
 	p.server.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
+	p.server.Listener = failingListener{p.server.Listener, &p.downUntil}
 	if roundTrip > 0 {
 		p.server.Listener = distantListener{p.server.Listener, roundTrip}
 	}
@@ -80,7 +85,7 @@ func Start(c *testcluster.Cluster, roundTrip time.Duration) (*Proxy, error) {
 
 func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	p.mu.Lock()
-	p.requests = append(p.requests, Request{r.Method, r.URL.Path, r.URL.Query()})
+	p.requests = append(p.requests, requestOf(r))
 	hook := p.hook
 	p.mu.Unlock()
 	if hook == nil {
