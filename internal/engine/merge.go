@@ -17,6 +17,8 @@ type merger struct {
 	// beyondApply is set when server-side apply cannot give the target: it
 	// removes only fields that we alone own.
 	beyondApply bool
+	// ownerless is set for an object that does not record who wrote what.
+	ownerless bool
 }
 
 // spot is one position in all three objects.
@@ -53,6 +55,9 @@ func (m *merger) merge(s spot) merged {
 		}
 	case []any:
 		desired, isList := s.desired.([]any)
+		if isList && m.displacesDefault(s) {
+			break
+		}
 		if isList && holdsObjects(desired) || (isList || s.desired == nil) && !s.at.whole() {
 			return m.items(s, desired, live)
 		}
@@ -68,6 +73,12 @@ func (m *merger) merge(s spot) merged {
 func (s spot) onlySpellsOut() bool {
 	return equal(s.desired, s.live) ||
 		s.desired != nil && object.SatisfiedBy(s.desired, s.live) && (s.previous == nil || object.SatisfiedBy(s.previous, s.desired))
+}
+
+// displacesDefault reports whether a list is declared for the first time, over
+// one that nobody else wrote: the server's default, or our own in another API version.
+func (m *merger) displacesDefault(s spot) bool {
+	return s.previous == nil && !m.ownerless && (len(s.at.stakes) == 0 || s.at.whole() && !s.at.has(isNotUs))
 }
 
 // isShared reports whether a map that we no longer declare holds others' entries.

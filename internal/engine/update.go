@@ -128,7 +128,7 @@ func (w *writer) write(ctx context.Context, c Change, live object.Object, m *mer
 		m, target, claim = c.carryOver(live, nil)
 	}
 	// Apply cannot tell what is whose in an object that records no owners.
-	if m.beyondApply || len(managedFields(live)) == 0 {
+	if m.beyondApply || m.ownerless {
 		return w.rewrite(ctx, live, target)
 	}
 	// With the uid in the body, apply cannot create the object anew.
@@ -145,7 +145,7 @@ func (w *writer) write(ctx context.Context, c Change, live object.Object, m *mer
 
 // carryOver returns the object that the change makes of live, and our part of it.
 func (c Change) carryOver(live object.Object, drift []Difference) (m *merger, target, claim object.Object) {
-	m = &merger{}
+	m = &merger{ownerless: len(managedFields(live)) == 0}
 	if !c.Force {
 		m.contested = append(Contested(drift), c.Contested...)
 	}

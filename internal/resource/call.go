@@ -41,7 +41,7 @@ func (c *Call) Warn(summary, format string, args ...any) {
 
 // Problem is an error or warning as a user reads it: what went wrong, then the
 // cause and the remedy.
-type Problem struct {
+type Problem struct { //nolint:errname // It is as often a warning.
 	Summary string
 	Detail  string
 	// Path is the argument at fault, if one is.
