@@ -326,9 +326,11 @@ resource "kubernetes_manifest" "respelt" {
 		}
 		w.expectActions(actions, "-refresh=false")
 		text := w.expectActions(actions)
-		t.Log(text)
-		expectEqual(t, "causes shown", strings.Count(text, "# forces replacement"), 4)
-		expectNone(t, text+w.apply(), "Warning")
+		if shown := strings.Count(text, "# forces replacement"); shown != 3 {
+			t.Errorf("%d causes are marked, want 3:\n%s", shown, text)
+		}
+		expectContains(t, text, "manifest.spec.selector.matchLabels.app cannot change in place")
+		expectEqual(t, "warnings", strings.Count(w.apply(), "Warning"), 1)
 		w.expectEmptyPlan()
 		c.expectGone(c.ref("v1", "ConfigMap", "one"))
 		expectEqual(t, "image", c.get(c.ref("v1", "Pod", "image")).Items("spec", "containers")[0].Text("image"), "app:two")

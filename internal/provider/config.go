@@ -47,10 +47,11 @@ func configure(session *resource.Session, config value.Object) error {
 	}
 	session.Fleet = cluster.NewFleet(base, clusters, value.IsUnknown(config["clusters"]))
 
-	var labelsErr, annotationsErr error
+	var labelsErr, annotationsErr, defaultsErr error
+	session.Defaults, defaultsErr = resource.DefaultsOf(config)
 	session.IgnoreLabels, labelsErr = patterns(config, "ignore_labels")
 	session.IgnoreAnnotations, annotationsErr = patterns(config, "ignore_annotations")
-	return errors.Join(append(problems, labelsErr, annotationsErr)...)
+	return errors.Join(append(problems, labelsErr, annotationsErr, defaultsErr)...)
 }
 
 func check(settings cluster.Settings, path value.Path) []error {
@@ -77,7 +78,7 @@ func patterns(config value.Object, name string) ([]*regexp.Regexp, error) {
 }
 
 // notOfConnection are the provider's arguments that a connection does not wait for.
-var notOfConnection = []string{"clusters", "ignore_annotations", "ignore_labels", "experiments"}
+var notOfConnection = []string{"clusters", "ignore_annotations", "ignore_labels", "experiments", resource.DefaultLabels, resource.DefaultAnnotations}
 
 func settingsOf(arguments value.Object) cluster.Settings {
 	text := func(name string) string { return value.Text(arguments[name]) }

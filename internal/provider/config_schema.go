@@ -16,6 +16,9 @@ var configSchema = resource.NewSchema(func() *tfprotov6.Schema {
 	clusters.NestedType.Nesting = tfprotov6.SchemaObjectNestingModeMap
 	return &tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{
 		Attributes: append(connectionAttributes(), clusters,
+			resource.Optional(resource.DefaultLabels, resource.StringMap,
+				"Labels for the metadata of every object that a resource or bundle owns, unless it sets the key itself. Selectors and pod templates never get them."),
+			resource.Optional(resource.DefaultAnnotations, resource.StringMap, "Annotations, added in the same way. Plans show them, so they are no place for a secret."),
 			resource.Optional("ignore_annotations", resource.StringList, "Regular expressions for annotation keys that are not drift unless declared."),
 			resource.Optional("ignore_labels", resource.StringList, "Regular expressions for label keys that are not drift unless declared."),
 		),

@@ -112,7 +112,7 @@ func (l Lifecycle) declared(state, named value.Object) (object.Object, error) {
 		declared = declared.With(object.Path{"metadata", "name"}, ref.Name)
 	}
 	ConcealSecret(declared)
-	return declared, err
+	return WithDefaults(declared, state), err
 }
 
 // Upgrade implements Upgrader.

@@ -44,6 +44,7 @@ func (l Lifecycle) Plan(call *Call, prior Instance, config value.Object) (Plan, 
 	}
 	call, cancel := call.Within(l.Options(config).timeout(config, Reading))
 	defer cancel()
+	config = l.planDefaults(config, call.Defaults)
 	if prior.State == nil {
 		// The delete of a replacement is given this plan's private state.
 		plan := Plan{Instance: Instance{l.DraftNew(config, nil), memory.Private()}}

@@ -76,6 +76,7 @@ func (l Lifecycle) refresh(call *Call, state value.Object, live object.Object, o
 	}
 	// Once the state shows a drifted value, no later refresh sees it as drift.
 	memory.Contested = appendNew(memory.Contested, engine.Contested(drift)...)
+	state, declared, drift = refreshDefaults(state, declared, drift)
 	return l.Refresh(state, declared, drift, withoutHidden(live, memory.Hidden)), nil
 }
 

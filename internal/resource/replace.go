@@ -40,6 +40,9 @@ func (p *planning) replacement() (plan Plan, decided bool, err error) {
 		p.call.Warn(fmt.Sprintf("%s will be re-created", p.ref),
 			"%s cannot change in place. Its pods and claims keep running, and the new %s adopts them. Existing claims keep their size and class.",
 			listOf(arguments), p.ref.Kind)
+	} else if !moves && p.Kind() == nil && !p.mayBeSecond() && len(engine.Renames(p.previous, p.desired)) == 0 {
+		// Terraform marks no cause of a replacement inside a value of any type.
+		p.call.Warn(fmt.Sprintf("%s will be replaced", p.ref), "%s cannot change in place.", listOf(arguments))
 	}
 	return Plan{Instance: Instance{State: p.DraftWrite(p.draft, p.prior, &p.memory)}, Replace: arguments}, true, nil
 }
@@ -77,6 +80,10 @@ func (p *planning) argumentOf(cause object.Path) value.Path {
 	}
 	for len(path) > 1 && value.Equal(path.In(p.prior), path.In(p.draft)) {
 		path = path[:len(path)-1]
+	}
+	// Terraform marks no entry of a sensitive map, only the map.
+	if len(path) == 2 && p.Kind() != nil && engine.IsSecret(p.ref) {
+		path = path[:1]
 	}
 	if revision := ChangedRevision(p.prior, p.draft); revision != "" && value.Equal(path.In(p.prior), path.In(p.draft)) {
 		return value.Path{revision}

@@ -29,7 +29,13 @@ func (Form) Draft(config, prior value.Object, _ *resource.Memory) value.Object {
 
 // DraftWrite implements resource.Form.
 func (f Form) DraftWrite(draft, prior value.Object, _ *resource.Memory) value.Object {
-	return f.DraftNew(draft, prior)
+	planned := f.DraftNew(draft, prior)
+	// A manifest that is not known yet may turn out to need a new object.
+	if before := value.Block(value.Block(prior["object"])["metadata"]); before["uid"] != nil && value.IsKnown(draft["manifest"]) {
+		metadata := value.Block(value.Block(planned["object"])["metadata"])
+		metadata["uid"], metadata["creationTimestamp"] = before["uid"], before["creationTimestamp"]
+	}
+	return planned
 }
 
 // DraftNew implements resource.Form. Only the object's name is planned as
