@@ -39,6 +39,11 @@ func Incumbent(ctx context.Context) (Provider, error) {
 	return published(ctx, "hashicorp/kubernetes", toolbox.KubernetesProvider)
 }
 
+// FormerIncumbent returns hashicorp/kubernetes 2.x. Always configure it too.
+func FormerIncumbent(ctx context.Context) (Provider, error) {
+	return published(ctx, "hashicorp/kubernetes", toolbox.FormerKubernetesProvider)
+}
+
 // Kubectl returns alekc/kubectl.
 func Kubectl(ctx context.Context) (Provider, error) {
 	return published(ctx, "alekc/kubectl", toolbox.KubectlProvider)

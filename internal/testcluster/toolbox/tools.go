@@ -58,15 +58,17 @@ var (
 // Other providers.
 var (
 	KubernetesProvider = provider("kubernetes", "3.1.0")
-	KubectlProvider    = provider("kubectl", "2.1.3")
-	LocalProvider      = provider("local", "2.9.0")
+	// FormerKubernetesProvider is the last release of 2.x.
+	FormerKubernetesProvider = provider("kubernetes", "2.38.0")
+	KubectlProvider          = provider("kubectl", "2.1.3")
+	LocalProvider            = provider("local", "2.9.0")
 )
 
 // All lists every tool.
 var All = []Tool{
 	Terraform, OpenTofu, Kubectl, Linter,
 	Etcd, APIServer, ControllerManager, Scheduler, Kwok,
-	KubernetesProvider, KubectlProvider, LocalProvider,
+	KubernetesProvider, FormerKubernetesProvider, KubectlProvider, LocalProvider,
 }
 
 func kubernetesServer(name string) Tool {
