@@ -143,13 +143,15 @@ func statusError(body []byte) error {
 	if json.Unmarshal(body, &status) != nil || status.Kind != "Status" {
 		return nil
 	}
+	omitQuotedValues(&status)
 	return &apierrors.StatusError{ErrStatus: status}
 }
 
-// fromGateway tells a load balancer that has no backend from the API server,
-// which marks even the plain 503 of a sick aggregated API with an Audit-Id.
+// fromGateway tells a load balancer that has no backend, or no route, from the
+// API server, which marks even the plain 503 of a sick aggregated API with an Audit-Id.
 func fromGateway(answer *http.Response) bool {
-	return answer.StatusCode >= 500 && answer.Header.Get("Audit-Id") == "" &&
+	lost := answer.StatusCode >= 500 || answer.StatusCode == http.StatusNotFound && isHTML(answer)
+	return lost && answer.Header.Get("Audit-Id") == "" &&
 		!strings.HasPrefix(answer.Header.Get("Content-Type"), "application/json")
 }
 

@@ -3,7 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"math/rand/v2"
 	"net/http"
 	"time"
@@ -38,7 +38,7 @@ func (c *Client) send(ctx context.Context, request Request, stream bool) (last o
 
 	plan := retries{start: start, impatient: request.Impatient, renewable: c.login.renewable}
 	for {
-		if err := c.health.verdict(); err != nil {
+		if err := c.health.verdict(ctx); err != nil {
 			return outcome{err: err}, response
 		}
 		previous := last.err
@@ -71,11 +71,23 @@ func (c *Client) send(ctx context.Context, request Request, stream bool) (last o
 // interrupted keeps the fault that the request was waiting out, which says
 // more than the context does.
 func interrupted(ctx context.Context, fault error) error {
-	if fault == nil {
-		return ctx.Err()
-	}
-	return fmt.Errorf("%w (gave up: %w)", fault, ctx.Err())
+	return &gaveUpError{fault, ctx.Err()}
 }
+
+type gaveUpError struct{ fault, end error }
+
+func (e *gaveUpError) Error() string {
+	switch {
+	case e.fault != nil:
+		return e.fault.Error()
+	case errors.Is(e.end, context.Canceled):
+		return "the cluster had not answered yet"
+	}
+	return "the cluster did not answer in time"
+}
+
+func (e *gaveUpError) Unwrap() error        { return e.fault }
+func (e *gaveUpError) Is(target error) bool { return target == e.end }
 
 // retries is one request's progress through the policy.
 type retries struct {

@@ -81,6 +81,7 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 		"webhook":        {internal(`failed calling webhook "w": no endpoints available`), true},
 		"some other 500": {internal("oops"), true},
 		"502 page":       {answer(page(502, "text/html", "<h1>Bad Gateway</h1>")), true},
+		"404 page":       {answer(page(404, "text/html", "<h1>Not Found</h1>")), false},
 		"503":            {answer(status(503, "ServiceUnavailable", "not ready")), true},
 		"504":            {answer(status(504, "Timeout", "timed out")), true},
 	} {
@@ -113,7 +114,6 @@ func TestFinalFaultsAreNot(t *testing.T) {
 		"too large":          {internal("etcdserver: request is too large"), apierrors.IsInternalError},
 		"an untypable body":  {internal("failed to create typed patch object (shop/web; /v1, Kind=Pod): .x: field not declared in schema"), IsUntypable},
 		"an untypable state": {internal("failed to create typed live object (shop/web; /v1, Kind=Pod): duplicate entries"), IsUntypable},
-		"an HTML 404":        {answer(page(404, "text/html", "<h1>Not Found</h1>")), notKubernetes},
 		"a plain 404":        {answer(http.NotFound), notKubernetes},
 		"another API's 404":  {answer(page(404, "application/json", `{"code":404,"reason":"NotFound"}`)), notKubernetes},
 		"a login page":       {answer(page(200, "text/html", "<h1>Sign in</h1>")), notKubernetes},
@@ -135,11 +135,14 @@ func TestPatience(t *testing.T) {
 	for name, test := range map[string]struct {
 		steps               []step
 		answered, impatient bool
+		expected            bool
 		deadline            time.Duration
 		least, most         time.Duration
 		want                string
 	}{
 		"never answered":      {steps: []step{refuse}, deadline: time.Hour, least: 5 * s, most: 9 * s, want: "cluster https://h.test cannot be reached (login: the token"},
+		"expected":            {steps: []step{refuse}, expected: true, deadline: time.Hour, least: 30 * s, most: 34 * s, want: "cannot be reached"},
+		"only a 404 page":     {steps: []step{answer(page(404, "text/html", "<p>"))}, least: 5 * s, most: 9 * s, want: "not as the Kubernetes API does"},
 		"never answers":       {steps: []step{hang}, least: 10 * s, most: 11 * s, want: "no answer came in time"},
 		"only a gateway":      {steps: []step{answer(page(503, "text/html", "<p>"))}, least: 5 * s, most: 9 * s, want: "cannot be reached"},
 		"a sick API":          {steps: []step{answer(page(503, "text/plain", "unavailable"), "Audit-Id", "1")}, deadline: 30 * s, least: 28 * s, most: 30 * s, want: "503"},
@@ -153,13 +156,16 @@ func TestPatience(t *testing.T) {
 		"Retry-After too far": {steps: []step{throttle("90")}, deadline: 60 * s, want: "busy"},
 		"impatient":           {steps: []step{webhook, webhook, answer(success)}, impatient: true, most: s, want: "no endpoints"},
 		"impatient, slow":     {steps: []step{hang}, answered: true, impatient: true, least: 10 * s, most: 10 * s, want: "no answer"},
-		"the cause survives":  {steps: []step{webhook, hang}, deadline: 20 * s, least: 20 * s, most: 20 * s, want: "no endpoints available (gave up: context deadline exceeded)"},
+		"the cause survives":  {steps: []step{webhook, hang}, deadline: 20 * s, least: 20 * s, most: 20 * s, want: "no endpoints available"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				client, _ := scripted(t, test.steps...)
 				client.health.answered = test.answered
 				ctx, start := t.Context(), time.Now()
+				if test.expected {
+					ctx = Expecting(ctx)
+				}
 				if test.deadline > 0 {
 					var cancel context.CancelFunc
 					ctx, cancel = context.WithTimeout(ctx, test.deadline)

@@ -21,7 +21,6 @@ import (
 const (
 	explainTime = 5 * time.Second
 	shownEvents = 3
-	logLines    = "10"
 )
 
 // explaining gives the search for a cause a short time of its own, since the
@@ -54,7 +53,7 @@ func (e *Engine) explain(ctx context.Context, live object.Object, reason string,
 	}
 	text += section("Recent events:", notable(events, text))
 	if culprit != nil && culprit.Crashed {
-		text += section(fmt.Sprintf("The log of container %q ends:", culprit.Container), e.logTail(ctx, culprit))
+		text += e.logEnding(ctx, culprit)
 	}
 	return text
 }
@@ -102,23 +101,6 @@ func notable(events []object.Object, said string) []string {
 		}
 	}
 	return lines
-}
-
-func (e *Engine) logTail(ctx context.Context, p *troubledPod) []string {
-	ref := object.Ref{APIVersion: "v1", Kind: "Pod"}
-	resource, err := e.Resolve(ctx, ref)
-	if err != nil {
-		return nil
-	}
-	response, err := e.client.Do(ctx, cluster.Request{
-		Resource: resource, Namespace: p.pod.Ref().Namespace, Name: p.pod.Ref().Name, Subresource: "log", Accept: "*/*", Impatient: true,
-		Query: url.Values{"container": {p.Container}, "previous": {fmt.Sprint(p.Restarted)}, "tailLines": {logLines}, "limitBytes": {"1048576"}},
-	})
-	if err != nil {
-		redact.Log().Debug("cannot read a log", "pod", p.pod.Ref().Name, "cause", err)
-	}
-	// Secrets are masked before the text is cut into lines, which could split one.
-	return slices.Collect(strings.Lines(strings.TrimSpace(redact.Text(string(response.Body)))))
 }
 
 // sentences joins clauses as sentences, leaving out the empty ones.

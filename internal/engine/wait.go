@@ -146,7 +146,7 @@ func (w *waiter) expired(ctx context.Context, fault error) error {
 	if !errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return fmt.Errorf("the wait for %s was interrupted (%s): %w", w.last.Ref(), w.verdict.Reason, ctx.Err())
 	}
-	blindness, _ := timedOut(&expiry{ctx.Err(), fault})
+	blindness, _ := timedOut(w.engine.expiry(ctx, fault))
 	return w.failure(ctx, nil, true, blindness)
 }
 

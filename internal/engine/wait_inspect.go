@@ -6,6 +6,7 @@ import (
 
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/readiness"
+	"hawser.local/hawser/internal/redact"
 )
 
 // The pauses between inspections. A healthy rollout is often over before the first.
@@ -13,6 +14,9 @@ const (
 	firstInspection   = time.Second
 	longestInspection = 5 * time.Second
 )
+
+// claimTime is how long a lenient wait gives a controller to show itself.
+const claimTime = 10 * time.Second
 
 // inspector looks now and then at what an object's own status does not show:
 // its pods, its storage class, its definition. It works beside the wait, so
@@ -58,6 +62,9 @@ func (in *inspector) schedule() {
 func (in *inspector) inspect(ctx context.Context, live object.Object, goal readiness.Goal) {
 	found := finding{subject: live}
 	switch kind := live.Ref().GroupKind(); {
+	case goal.Lenient && readiness.Unclaimed(live) && time.Since(in.began) >= claimTime:
+		redact.Log().Warn("not waiting, since no controller has claimed it", "object", live.Ref().String())
+		found.excused = true
 	case goal.Ready && readiness.AwaitsVolume(live):
 		found.excused = in.engine.awaitsConsumer(ctx, live)
 	case goal.Ready && readiness.AwaitsStatus(live):

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -102,11 +103,10 @@ func (f *follower) followAlone(ctx context.Context) {
 
 // look reads the object, and reports whether there was an answer.
 func (f *follower) look(ctx context.Context) bool {
-	get := f.engine.Get
-	if f.uid == "" {
-		get = f.engine.Get // What is yet to come is wanted in the version that was named.
+	live, err := f.engine.Get(ctx, f.ref)
+	if f.uid == "" && live.Text("apiVersion") != f.ref.APIVersion {
+		live = nil // What is yet to come is wanted in the version that was named.
 	}
-	live, err := get(ctx, f.ref)
 	switch {
 	case err != nil:
 		f.send(ctx, sighting{err: err})
@@ -163,7 +163,7 @@ func (e *Engine) until(ctx context.Context, ref object.Ref, from object.Object, 
 				return from, err
 			}
 		case <-ctx.Done():
-			return from, &expiry{ctx.Err(), fault}
+			return from, e.expiry(ctx, fault)
 		}
 	}
 }
@@ -176,6 +176,11 @@ func refused(err error) bool {
 // expiry is the end of a wait's context, with the fault, if any, that kept the
 // latest look from succeeding.
 type expiry struct{ cause, fault error }
+
+// A look that is still being retried has not reported its fault.
+func (e *Engine) expiry(ctx context.Context, fault error) *expiry {
+	return &expiry{ctx.Err(), cmp.Or(fault, e.client.Silence())}
+}
 
 func (e *expiry) Error() string { return e.cause.Error() }
 func (e *expiry) Unwrap() error { return e.cause }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/resource"
 	"hawser.local/hawser/internal/value"
 )
@@ -66,6 +67,10 @@ func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov6.Plan
 		if x.err != nil || config == nil {
 			return nil
 		}
+		if prior != nil {
+			// With no refresh before it, this is most likely the plan that an apply makes.
+			x.Context = cluster.Expecting(x.Context)
+		}
 		plan, err := managed.Plan(x.Call, resource.Instance{State: prior, Private: request.PriorPrivate}, config)
 		if err != nil {
 			return err
@@ -87,7 +92,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov6.Plan
 func (s *Server) ApplyResourceChange(ctx context.Context, request *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	s.session.Applying.Store(true)
 	response := &tfprotov6.ApplyResourceChangeResponse{NewState: request.PriorState, Private: request.PlannedPrivate}
-	response.Diagnostics = s.manage(ctx, request.TypeName, func(x *exchange, managed resource.Managed, t *value.Type) error {
+	response.Diagnostics = s.manage(cluster.Expecting(ctx), request.TypeName, func(x *exchange, managed resource.Managed, t *value.Type) error {
 		prior := resource.Instance{State: x.decode(request.PriorState, t), Private: request.PlannedPrivate}
 		planned := resource.Instance{State: x.decode(request.PlannedState, t), Private: request.PlannedPrivate}
 		config := x.decode(request.Config, t)

@@ -13,6 +13,9 @@ import (
 type Goal struct {
 	// Ready asks for the kind's own rule, such as a finished rollout.
 	Ready bool
+	// Lenient spares Ready what may have no controller, for a wait that nobody
+	// asked for: an Ingress, and an object that stays Unclaimed for a while.
+	Lenient bool
 	// Phases lists the values of status.phase to accept.
 	Phases     []string
 	Conditions []Condition
@@ -53,7 +56,7 @@ func (g Goal) firstUnmet(o object.Object) Verdict {
 		return unobserved(o)
 	}
 	var verdicts []Verdict
-	if g.Ready {
+	if g.Ready && (!g.Lenient || o.Ref().GroupKind() != "Ingress.networking.k8s.io") {
 		verdicts = append(verdicts, ruleFor(o)(o))
 	}
 	if len(g.Phases) > 0 {

@@ -48,6 +48,12 @@ func service(o object.Object) Verdict {
 	return loadBalancer(o)
 }
 
+// Unclaimed reports whether no controller has shown that it looks after o.
+// Those that are slow to make a load balancer first add a finalizer.
+func Unclaimed(o object.Object) bool {
+	return AwaitsStatus(o) || o.Ref().GroupKind() == "Service" && o.Get("metadata", "finalizers") == nil
+}
+
 func loadBalancer(o object.Object) Verdict {
 	if len(o.Items("status", "loadBalancer", "ingress")) == 0 {
 		return progressing("no load balancer has given it an address")

@@ -1,7 +1,6 @@
 package resource
 
 import (
-	"encoding/base64"
 	"strings"
 
 	"hawser.local/hawser/internal/engine"
@@ -13,17 +12,7 @@ import (
 // ConcealSecret keeps the values of a canonical Secret out of every later message.
 func ConcealSecret(o object.Object) {
 	if engine.IsSecret(o.Ref()) {
-		concealData(o)
-	}
-}
-
-func concealData(o object.Object) {
-	for _, v := range o.Map("data") {
-		text, _ := v.(string)
-		if plain, err := base64.StdEncoding.DecodeString(text); err == nil {
-			text = string(plain)
-		}
-		redact.Add(text)
+		engine.ConcealData(o)
 	}
 }
 
@@ -35,7 +24,7 @@ func Conceal(ref object.Ref, hidden object.Object) object.Object {
 		return nil
 	}
 	if engine.IsSecret(ref) {
-		concealData(hidden)
+		engine.ConcealData(hidden)
 	}
 	fields, _ := outline(map[string]any(hidden)).(map[string]any)
 	return fields
