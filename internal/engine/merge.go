@@ -39,7 +39,7 @@ var sharedMaps = []string{"metadata", "labels", "annotations", "data", "binaryDa
 
 func (m *merger) merge(s spot) merged {
 	if equal(s.previous, s.desired) {
-		return merged{s.live, s.at.part(s.live, isUs)}
+		return merged{s.live, s.at.ours(s.live)}
 	}
 	if s.live == nil {
 		return merged{s.desired, s.desired}
@@ -123,10 +123,18 @@ func (m *merger) fields(s spot, desired, live map[string]any) merged {
 			}
 		}
 	}
-	if desired == nil && len(claim) == 0 {
-		return merged{target: target}
+	if desired == nil && len(target) == 0 {
+		m.noteRemoval(s.at)
+		return merged{}
 	}
+	m.noteEmptying(len(live), len(target))
 	return merged{target, claim}
+}
+
+// noteEmptying avoids a fault of apply: a map or list that it empties becomes
+// null, which a custom resource's schema refuses.
+func (m *merger) noteEmptying(before, after int) {
+	m.beyondApply = m.beyondApply || before > 0 && after == 0
 }
 
 // outlived reports whether this step takes the ground from under a field that

@@ -42,7 +42,7 @@ func (m *merger) items(s spot, desired, live []any) merged {
 		case declared.Left[j] == object.Unpaired:
 			kept := merged{target: item}
 			if at.has(isUs) {
-				kept.claim = withKeys(at.part(item, isUs), item, keys)
+				kept.claim = withKeys(at.ours(item), item, keys)
 			}
 			others[after] = append(others[after], kept)
 		case !s.at.whole():
@@ -98,5 +98,7 @@ func (m *merger) list(s spot, elements []merged) merged {
 	case s.desired == nil && len(claim) == 0:
 		return merged{target: target}
 	}
+	live, _ := s.live.([]any)
+	m.noteEmptying(len(live), len(target))
 	return merged{target, claim}
 }

@@ -157,7 +157,14 @@ func isPerson(m *manager) bool     { return m.role == person }
 func isController(m *manager) bool { return m.role == controller }
 
 // part returns as much of the live value here as the chosen managers own.
-func (p place) part(live any, chosen func(*manager) bool) any {
+func (p place) part(live any, chosen func(*manager) bool) any { return p.portion(live, chosen, false) }
+
+// ours is what an apply must repeat so as to change nothing here. That includes
+// a map of ours that only others have entries in: where the schema does not name
+// a map, the server removes it with all that it holds once we leave it out.
+func (p place) ours(live any) any { return p.portion(live, isUs, true) }
+
+func (p place) portion(live any, chosen func(*manager) bool, hollowMaps bool) any {
 	if !p.has(chosen) {
 		return nil
 	}
@@ -168,11 +175,11 @@ func (p place) part(live any, chosen func(*manager) bool) any {
 	case map[string]any:
 		fields := map[string]any{}
 		for name, v := range live {
-			if owned := p.field(name).part(v, chosen); owned != nil {
+			if owned := p.field(name).portion(v, chosen, hollowMaps); owned != nil {
 				fields[name] = owned
 			}
 		}
-		if len(fields) > 0 {
+		if len(fields) > 0 || hollowMaps {
 			return fields
 		}
 	case []any:
@@ -180,7 +187,7 @@ func (p place) part(live any, chosen func(*manager) bool) any {
 		var items []any
 		for _, item := range live {
 			if at := p.element(item, keys); at.has(chosen) {
-				items = append(items, withKeys(at.part(item, chosen), item, keys))
+				items = append(items, withKeys(at.portion(item, chosen, hollowMaps), item, keys))
 			}
 		}
 		if len(items) > 0 {
