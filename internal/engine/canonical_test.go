@@ -33,7 +33,7 @@ func TestCanonical(t *testing.T) {
 
 // Digests are kept in private state, so another result would show as drift after an upgrade.
 func TestTheBaselinesDigestIsStable(t *testing.T) {
-	if got := digest(object.Path{"spec", 0, "x"}, map[string]any{"b": int64(1), "a": []any{"c", 0.5}}, nil); got != "PIN" {
+	if got := digest(object.Path{"spec", 0, "x"}, map[string]any{"b": int64(1), "a": []any{"c", 0.5}}, nil); got != "nPyddOEL" {
 		t.Errorf("got %q", got)
 	}
 }
