@@ -13,12 +13,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/cert"
 	"k8s.io/klog/v2"
 
-	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/redact"
 )
 
@@ -30,16 +28,14 @@ const maxInFlight = 64
 
 // Client talks to one cluster. It is safe for concurrent use.
 type Client struct {
-	endpoint Endpoint
-	http     *http.Client
-	login    login
-	slots    gate
-	health   health
-	skew     atomic.Int64 // The server's clock less ours, as a time.Duration.
-	groups   sync.Map     // API version to *group.
-
-	identityGate gate
-	identity     *string
+	endpoint  Endpoint
+	http      *http.Client
+	login     login
+	slots     gate
+	health    health
+	skew      atomic.Int64 // The server's clock less ours, as a time.Duration.
+	groups    sync.Map     // API version to *group.
+	landmarks sync.Map     // Namespace name to *landmarkLookUp.
 }
 
 // Endpoint describes a connection. It holds no credential.
@@ -67,7 +63,7 @@ func newClient(name string, to target, cloud *cloudLogin) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{login: chooseLogin(config, to.origin, cloud), slots: make(gate, maxInFlight), identityGate: make(gate, 1)}
+	c := &Client{login: chooseLogin(config, to.origin, cloud), slots: make(gate, maxInFlight)}
 	c.endpoint = Endpoint{Name: name, URL: config.Host, Context: to.context, CADigest: caDigest(config), Login: c.login.description}
 
 	config.UserAgent = "hawser/" + Version
@@ -102,29 +98,6 @@ func caDigest(config *rest.Config) string {
 
 // Endpoint describes where the client's requests go.
 func (c *Client) Endpoint() Endpoint { return c.endpoint }
-
-// Identity returns the uid of kube-system, or "" if this account cannot see it.
-// The cluster is asked until it has answered once.
-func (c *Client) Identity(ctx context.Context) (string, error) {
-	if err := c.identityGate.enter(ctx); err != nil {
-		return "", err
-	}
-	defer c.identityGate.leave()
-	if c.identity != nil {
-		return *c.identity, nil
-	}
-
-	var namespace object.Object
-	response, err := c.Do(ctx, Request{Path: "/api/v1/namespaces/kube-system"})
-	if err == nil {
-		namespace, err = object.Decode(response.Body)
-	}
-	if err != nil && !apierrors.IsForbidden(err) && !apierrors.IsNotFound(err) {
-		return "", err
-	}
-	c.identity = new(namespace.UID())
-	return *c.identity, nil
-}
 
 // gate admits as many callers as it has capacity. Unlike with a mutex, those
 // who wait can be cancelled.

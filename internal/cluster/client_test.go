@@ -77,7 +77,7 @@ func TestIdentityIsAskedOnce(t *testing.T) {
 		var all sync.WaitGroup
 		for range 20 {
 			all.Go(func() {
-				if got, err := client.Identity(t.Context()); got != want || err != nil {
+				if got, err := client.Identity(t.Context()); got.UID != want || err != nil {
 					t.Errorf("got %q, %v, want %q", got, err, want)
 				}
 			})

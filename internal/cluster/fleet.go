@@ -63,6 +63,11 @@ func (f *Fleet) Client(_ context.Context, name string) (*Client, error) {
 	return client, nil
 }
 
+// Names returns the name of each connection that the provider spells out, its own first.
+func (f *Fleet) Names() []string {
+	return append([]string{""}, slices.Sorted(maps.Keys(f.clusters))...)
+}
+
 func (f *Fleet) settings(name string) (Settings, error) {
 	entry, listed := f.clusters[name]
 	switch {

@@ -20,13 +20,13 @@ func TestAgainstRealServer(t *testing.T) {
 	t.Run("identity", func(t *testing.T) {
 		identity, err := admin.Identity(t.Context())
 		must(t, err)
-		equal(t, "length of the uid", len(identity), 36)
+		equal(t, "length of the uid", len(identity.UID), 36)
 
 		token, err := server.ConfinedToken(t.Context(), "shop")
 		must(t, err)
 		identity, err = connect(t, Settings{ConfigPath: server.Kubeconfig, Token: token}).Identity(t.Context())
 		must(t, err)
-		equal(t, "what a confined account sees", identity, "")
+		equal(t, "what a confined account sees", identity.UID, "")
 	})
 
 	t.Run("a wrong token beside a good certificate", func(t *testing.T) {

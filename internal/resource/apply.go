@@ -78,18 +78,8 @@ func (l Lifecycle) Update(call *Call, prior, planned Instance, config value.Obje
 		return prior, err
 	}
 	switch memory.Intent {
-	case exchange:
-		// The plan checked the cluster, and the old object goes only if it is still the state's.
-		if err := l.Delete(call, prior); err != nil {
-			return prior, err
-		}
-		fallthrough
-	case rebuild:
-		created, err := l.Create(call, planned, config)
-		if created.State == nil {
-			return prior, err
-		}
-		return created, err
+	case rebuild, claim, confirm, exchange:
+		return l.resume(call, prior, planned, config, memory)
 	default:
 		return l.update(call, prior, planned.State, config, memory)
 	}

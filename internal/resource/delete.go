@@ -2,6 +2,9 @@ package resource
 
 import (
 	"cmp"
+	"fmt"
+
+	"hawser.local/hawser/internal/object"
 )
 
 // Delete implements Managed.
@@ -14,7 +17,7 @@ func (l Lifecycle) Delete(call *Call, prior Instance) error {
 	if err != nil {
 		return err
 	}
-	target, err := call.Connect(prior.State)
+	target, err := call.Return(prior.State, memory)
 	if err != nil {
 		return err
 	}
@@ -40,10 +43,21 @@ func (l Lifecycle) Delete(call *Call, prior Instance) error {
 			})
 			return err
 		}
+		if deletion.UID == "" && memory.Refreshed == Blind {
+			return unidentified(deletion.Ref, target)
+		}
 		deletion.UID = live.UID()
 	}
 	if err := target.Delete(call, deletion); err != nil {
 		return Failure("delete", deletion.Ref, target, err)
 	}
 	return nil
+}
+
+func unidentified(ref object.Ref, target *Target) error {
+	return &Problem{
+		Summary: fmt.Sprintf("%s was not deleted from %s", ref, target),
+		Detail: "The state has no uid for it, and the cluster was not known when the plan was made, so this may be another object of that name." +
+			"\n\nPlan again, now that the cluster is known.",
+	}
 }

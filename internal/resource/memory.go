@@ -31,6 +31,10 @@ type intent string
 const (
 	// rebuild lets an update create an object that is missing.
 	rebuild intent = "rebuild"
+	// claim is rebuild, but takes over a namesake.
+	claim intent = "claim"
+	// confirm has an update record that the object is still there, and send nothing.
+	confirm intent = "confirm"
 	// exchange has an update delete the old object and create a new one.
 	exchange intent = "exchange"
 	// orphan has the delete of a replacement leave the object's dependents.

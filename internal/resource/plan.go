@@ -24,12 +24,20 @@ type planning struct {
 	target *Target
 	// live is set if the object has been found in target.
 	live object.Object
-	// refreshed is set if this process refreshed the object, so this is a first plan.
+	// refreshed is set if this process refreshed the object in target.
 	refreshed bool
+	// missing is set if target lacks the object.
+	missing *vacancy
 
 	draft             value.Object
 	previous, desired object.Object
 	hiddenDue         bool
+}
+
+// vacancy is what a cluster has in place of the state's object.
+type vacancy struct {
+	cluster  standing
+	namesake bool
 }
 
 // Plan implements Managed.
@@ -75,7 +83,14 @@ func (l Lifecycle) Plan(call *Call, prior Instance, config value.Object) (Plan, 
 }
 
 func (p *planning) decide() (Plan, error) {
-	if plan, decided, err := p.replacement(); decided || err != nil {
+	moves, err := p.changesCluster()
+	if err == nil && !moves {
+		err = p.find()
+	}
+	if err != nil {
+		return Plan{}, err
+	}
+	if plan, decided, err := p.replacement(moves); decided || err != nil {
 		return plan, err
 	}
 	if p.target == nil {
@@ -83,11 +98,14 @@ func (p *planning) decide() (Plan, error) {
 		either, _ := value.Either(p.DraftWrite(p.draft, p.prior, &p.memory), p.DraftNew(p.config, p.prior)).(value.Object)
 		return planOf(either), nil
 	}
-	if err := p.find(); err != nil {
-		return Plan{}, err
-	}
-	if p.live == nil && !p.refreshed {
+	if p.missing != nil {
 		return p.rebuild()
+	}
+	if !p.writes() && p.memory.Refreshed == Blind {
+		// "No change" would skip the apply, and leave a later run to think that it too may be replacing the cluster.
+		p.memory.Intent = confirm
+		p.target.remember(p.live)
+		return planOf(p.DraftWrite(p.draft, p.prior, &p.memory)), nil
 	}
 	if !p.writes() {
 		if !value.Equal(p.draft, p.prior) {
@@ -107,13 +125,16 @@ func planOf(state value.Object) Plan { return Plan{Instance: Instance{State: sta
 // mayBeSecond reports whether this can be the plan that is made during an
 // apply. With -refresh=false a first plan can look the same.
 func (p *planning) mayBeSecond() bool {
-	return !p.refreshed && p.memory.Refreshed != Unrefreshed || p.call.Applying.Load()
+	if p.target == nil || p.call.refreshing.Load() || !value.IsKnown(p.config) {
+		return false
+	}
+	return p.memory.Refreshed != Unrefreshed || p.call.Applying.Load()
 }
 
 // find looks for the state's object, unless a refresh just did. Without that,
 // a second plan would answer "no change" in a new cluster, and nothing would be created.
 func (p *planning) find() error {
-	if p.refreshed || p.live != nil {
+	if p.target == nil || p.refreshed || p.live != nil {
 		return nil
 	}
 	live, err := p.target.Read(p.call, p.ref)
@@ -124,12 +145,10 @@ func (p *planning) find() error {
 		p.live = live
 		return nil
 	}
-	rebuilt, err := p.target.Guard(p.call, Absence{
+	found, err := p.target.judge(p.call, Absence{
 		What: p.ref, Namespace: p.ref.Namespace, Was: p.memory.Cluster, Namesake: live != nil, Replacing: p.memory.Refreshed == Blind,
 	})
-	if err == nil && !rebuilt && p.memory.Refreshed == Sighted {
-		return goneSincePlan(p.ref, p.target)
-	}
+	p.missing = &vacancy{cluster: found, namesake: live != nil}
 	return err
 }
 
@@ -142,7 +161,13 @@ func goneSincePlan(ref object.Ref, target *Target) error {
 
 // rebuild plans to create the state's object where it is missing.
 func (p *planning) rebuild() (Plan, error) {
+	if p.missing.cluster == sameCluster && p.memory.Refreshed == Sighted {
+		return Plan{}, goneSincePlan(p.ref, p.target)
+	}
 	p.memory.Intent = rebuild
+	if p.missing.namesake && p.missing.cluster != presumedSuccessor {
+		p.memory.Intent = claim
+	}
 	return planOf(p.DraftNew(p.config, p.prior)), nil
 }
 

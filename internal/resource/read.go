@@ -19,9 +19,8 @@ func (l Lifecycle) Read(call *Call, current Instance) (Instance, error) {
 		return current, err
 	}
 	memory.Intent = ""
-	target, err := call.TryConnect(state)
+	target, err := call.Revisit(state, &memory)
 	if target == nil {
-		memory.Refreshed = Blind
 		return Instance{state, memory.Private()}, err
 	}
 	options := l.options(state, memory)

@@ -1,11 +1,13 @@
 package resource
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"hawser.local/hawser/internal/catalog"
+	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/engine"
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/value"
@@ -13,15 +15,11 @@ import (
 
 // replacement decides whether the object must make way for a new one. Fields
 // are judged offline, so that an unknown connection gives the same answer.
-func (p *planning) replacement() (plan Plan, decided bool, err error) {
+func (p *planning) replacement(moves bool) (plan Plan, decided bool, err error) {
 	causes := p.immutableChanges()
 	var arguments []value.Path
 	for _, cause := range causes {
 		arguments = append(arguments, p.argumentOf(cause))
-	}
-	moves, err := p.changesCluster()
-	if err != nil {
-		return Plan{}, false, err
 	}
 	if moves {
 		arguments = append(arguments, value.Path{ClusterArgument})
@@ -98,7 +96,7 @@ func (p *planning) changesCluster() (bool, error) {
 		return false, nil
 	}
 	if p.target == nil {
-		return true, nil
+		return p.leavesForNewCluster(), nil
 	}
 	if p.refreshed {
 		return false, nil
@@ -111,15 +109,28 @@ func (p *planning) changesCluster() (bool, error) {
 		p.live = live
 		return false, nil
 	}
-	// A refresh under the old name shows that this is a first plan.
-	if old, err := p.call.connect(p.prior); err == nil {
-		_, p.refreshed = old.recall(p.uid)
-	}
 	return true, nil
+}
+
+// leavesForNewCluster judges a move to a connection that is not ready. Only one
+// that this run is making counts as another cluster. A context that does not
+// exist may be a slip of the keyboard, and must fail before anything is deleted.
+func (p *planning) leavesForNewCluster() bool {
+	_, newErr := p.call.connect(p.config)
+	_, oldErr := p.call.connect(p.prior)
+	return errors.Is(newErr, cluster.ErrUnknown) && oldErr == nil
 }
 
 // exchange plans a replacement that Terraform has been told is an update.
 func (p *planning) exchange(arguments []value.Path) (Plan, error) {
+	planned := p.DraftNew(p.config, p.prior)
+	if len(engine.Renames(p.previous, p.desired)) > 0 {
+		planned = p.DraftNew(p.config, nil)
+	}
+	if p.missing != nil {
+		p.memory.Intent = rebuild
+		return planOf(planned), nil
+	}
 	if catalog.HoldsData(p.ref.GroupKind()) {
 		return Plan{}, &Problem{
 			Summary: fmt.Sprintf("%s cannot be changed in place", p.ref),
@@ -130,10 +141,7 @@ func (p *planning) exchange(arguments []value.Path) (Plan, error) {
 	}
 	p.memory.Intent = exchange
 	p.call.Warn(fmt.Sprintf("%s is deleted and created again", p.ref), "%s cannot change in place.", listOf(arguments))
-	if len(engine.Renames(p.previous, p.desired)) > 0 {
-		return planOf(p.DraftNew(p.config, nil)), nil
-	}
-	return planOf(p.DraftNew(p.config, p.prior)), nil
+	return planOf(planned), nil
 }
 
 func listOf(arguments []value.Path) string {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/engine"
@@ -23,6 +24,9 @@ type Session struct {
 	// Applying is set by the first write, after which every plan is a second plan.
 	Applying atomic.Bool
 
+	// refreshing is set by the first refresh. The process that applies makes none.
+	refreshing atomic.Bool
+
 	targets sync.Map // *cluster.Client to *Target
 	warned  sync.Map // What has been warned of once already.
 }
@@ -32,13 +36,16 @@ type Target struct {
 	*engine.Engine
 	// seen has the uid of each object that was refreshed or planned in this
 	// process, with the object itself until the next step takes it.
-	seen       sync.Map
-	namespaces sync.Map // Name to uid.
+	seen sync.Map
 }
 
 func (t *Target) String() string { return t.Client().Endpoint().String() }
 
-func (t *Target) remember(live object.Object) { t.seen.Store(live.UID(), live) }
+func (t *Target) remember(live object.Object) {
+	if live != nil {
+		t.seen.Store(live.UID(), live)
+	}
+}
 
 // recall hands over the object that an earlier step remembered, and reports whether there was such a step.
 func (t *Target) recall(uid string) (object.Object, bool) {
@@ -98,6 +105,49 @@ func (c *Call) TryConnect(arguments value.Object) (*Target, error) {
 		return nil, nil
 	}
 	return target, cannotConnect(err)
+}
+
+// Revisit is TryConnect for the refresh of a state. If it returns no target, the memory says so.
+func (c *Call) Revisit(state value.Object, memory *Memory) (*Target, error) {
+	c.refreshing.Store(true)
+	target, err := c.TryConnect(state)
+	if err != nil {
+		return c.reconnect(memory.Cluster, err)
+	}
+	if target == nil {
+		memory.Refreshed = Blind
+		if memory.Cluster != nil {
+			memory.Cluster.LostAt = time.Now().Unix()
+		}
+	}
+	return target, nil
+}
+
+// Return is Connect for the deletion of a state's object.
+func (c *Call) Return(state value.Object, memory Memory) (*Target, error) {
+	target, err := c.Connect(state)
+	if err != nil {
+		return c.reconnect(memory.Cluster, err)
+	}
+	return target, nil
+}
+
+// reconnect serves a state whose connection has gone from the provider block.
+// It may only have been renamed.
+func (c *Call) reconnect(was *Whereabouts, cause error) (*Target, error) {
+	if was == nil || c.Fleet == nil {
+		return nil, cause
+	}
+	for _, name := range c.Fleet.Names() {
+		if target, err := c.connect(value.Object{ClusterArgument: name}); err == nil && target.Reaches(was) {
+			return target, nil
+		}
+	}
+	if problem, ok := errors.AsType[*Problem](cause); ok {
+		problem.Detail += "\n\nThe state has objects in " + was.URL + ". Keep that connection until they are destroyed or moved. " +
+			"If the cluster is gone for good, forget them with `terraform state rm ADDRESS`."
+	}
+	return nil, cause
 }
 
 // WarnOnce gives a warning that holds for many resources only for the first.
