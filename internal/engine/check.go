@@ -48,6 +48,7 @@ func (e *Engine) CheckCreate(ctx context.Context, c Creation) Forecast {
 	_, err = w.post(ctx, withoutSecrets(c.Desired))
 	forecast := Forecast{Warnings: w.last.Warnings}
 	switch {
+	case c.Provided && !isMalformed(err):
 	case apierrors.IsAlreadyExists(err):
 		if live, _ := e.Get(ctx, w.ref); live != nil {
 			forecast.Doubt = &ExistsError{live}

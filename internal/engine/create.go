@@ -25,6 +25,8 @@ type Creation struct {
 	Hidden object.Object
 	// Patience bounds the wait for the object's kind or namespace to appear.
 	Patience time.Duration
+	// Provided is set for an object that a controller makes, and we only write into.
+	Provided bool
 }
 
 // ExistsError says that someone else's object has the name.
@@ -58,6 +60,9 @@ func GenerateName(prefix string) string {
 // Create makes an object, and never adopts one that exists. It waits for the
 // object's kind and namespace, and for a namesake that is being deleted.
 func (e *Engine) Create(ctx context.Context, c Creation) (Result, error) {
+	if c.Provided {
+		return e.claim(ctx, c)
+	}
 	start := time.Now()
 	for pause := 25 * time.Millisecond; ; pause = min(pause*2, 500*time.Millisecond) {
 		result, err := e.tryCreate(ctx, c)

@@ -36,7 +36,7 @@ func (l Lifecycle) Create(call *Call, planned Instance, config value.Object) (In
 	// Asked beside the write, the cluster's identity costs no round trip.
 	go target.Client().Identity(call) //nolint:errcheck // Record asks again.
 	result, err := target.Create(call, engine.Creation{
-		Owner: options.Owner, Desired: desired, Hidden: hidden,
+		Owner: options.Owner, Desired: desired, Hidden: hidden, Provided: options.Provided,
 		Patience: cmp.Or(Timeout(planned.State, Creating), DefaultPatience),
 	})
 	if err != nil {

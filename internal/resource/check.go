@@ -22,7 +22,8 @@ func (l Lifecycle) checkCreate(call *Call, target *Target, planned, config value
 	if desired.Ref().Name == "" {
 		desired = withGeneratedName(desired)
 	}
-	forecast := target.CheckCreate(call, engine.Creation{Owner: l.Options(planned).Owner, Desired: desired})
+	options := l.Options(planned)
+	forecast := target.CheckCreate(call, engine.Creation{Owner: options.Owner, Desired: desired, Provided: options.Provided})
 	if exists, ok := errors.AsType[*engine.ExistsError](forecast.Doubt); ok {
 		// An object that this run has refreshed is one that it replaces or removes.
 		if _, managed := target.seen.Load(exists.Live.UID()); managed || call.Applying.Load() {

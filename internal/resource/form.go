@@ -58,6 +58,8 @@ type Form interface {
 // Options say how a resource's object is written and awaited.
 type Options struct {
 	Owner engine.Owner
+	// Provided is set for an object that a controller makes in every cluster, and makes again.
+	Provided bool
 	// Additions makes drift of the fields that a person adds.
 	Additions bool
 	// Unwatched fields are never drift.

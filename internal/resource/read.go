@@ -33,7 +33,7 @@ func (l Lifecycle) Read(call *Call, current Instance) (Instance, error) {
 		return current, Failure("read", ref, target, err)
 	}
 	if live == nil || uid != "" && live.UID() != uid {
-		if _, err := target.Guard(call, Absence{What: ref, Namespace: ref.Namespace, Was: memory.Cluster, Namesake: live != nil}); err != nil {
+		if _, err := target.Guard(call, Absence{What: ref, Namespace: ref.Namespace, Was: memory.Cluster, Namesake: live != nil && !options.Provided}); err != nil {
 			return current, err
 		}
 		if live == nil {
