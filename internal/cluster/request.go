@@ -31,8 +31,9 @@ type Response struct {
 	Code       int
 	Body       []byte
 	Warnings   []string
-	Unanswered bool      // An attempt whose outcome is not known may have taken effect.
-	FirstSent  time.Time // By the server's clock where known, rounded down to its whole seconds.
+	Unanswered bool          // An attempt whose outcome is not known may have taken effect.
+	FirstSent  time.Time     // By the server's clock where known, rounded down to its whole seconds.
+	Took       time.Duration // From then until the last attempt ended.
 }
 
 // path returns the escaped path, in which every name stays one segment.

@@ -34,7 +34,9 @@ func (c *Client) send(ctx context.Context, request Request, stream bool) (last o
 		return outcome{err: err}, response
 	}
 	start := time.Now()
-	defer func() { response.FirstSent = start.Add(time.Duration(c.skew.Load())).Truncate(time.Second) }()
+	defer func() {
+		response.FirstSent, response.Took = start.Add(time.Duration(c.skew.Load())).Truncate(time.Second), time.Since(start)
+	}()
 
 	plan := retries{start: start, impatient: request.Impatient, renewable: c.login.renewable}
 	for {

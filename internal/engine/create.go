@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -116,8 +115,12 @@ func (w *writer) afterFailedCreate(ctx context.Context, cause error) (object.Obj
 	}
 	live, err := w.engine.Get(ctx, w.ref)
 	switch {
-	case live != nil && unanswered && w.made(live):
+	case live != nil && unanswered && w.window().Made(live, w.manager):
 		return live, nil
+	case err != nil && w.last.Unanswered && taken:
+		return nil, &UnconfirmedError{w.window(), err}
+	case err != nil && w.last.Unanswered && !lacksPrerequisite(cause):
+		return nil, &UnconfirmedError{w.window(), cause}
 	case !taken:
 		return nil, cause
 	case apierrors.IsForbidden(err):
@@ -128,18 +131,6 @@ func (w *writer) afterFailedCreate(ctx context.Context, cause error) (object.Obj
 		return nil, errNameNotFree
 	}
 	return nil, &ExistsError{live}
-}
-
-// made reports whether our manager created the object since the first attempt.
-func (w *writer) made(live object.Object) bool {
-	created, err := time.Parse(time.RFC3339, live.Text("metadata", "creationTimestamp"))
-	// Both the timestamp and the server's clock are read in whole seconds.
-	if err != nil || created.Before(w.last.FirstSent.Add(-2*time.Second)) {
-		return false
-	}
-	// An object with nothing but a name has no owners.
-	entries := managedFields(live)
-	return len(entries) == 0 || slices.ContainsFunc(entries, func(entry object.Object) bool { return entry.Text("manager") == w.manager })
 }
 
 // lacksPrerequisite reports whether the create may pass once the rest of this run is applied.

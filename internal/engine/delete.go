@@ -34,6 +34,9 @@ func (e *Engine) Delete(ctx context.Context, d Deletion) error {
 	}
 	defer e.wrote(d.Ref)
 	lingering, err := e.beginDeletion(ctx, d)
+	if byWebhook(err) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err) {
+		e.concealSecret(ctx, d.Ref)
+	}
 	if err != nil || lingering == nil {
 		return err
 	}
@@ -54,6 +57,13 @@ func (e *Engine) Delete(ctx context.Context, d Deletion) error {
 		return fmt.Errorf("waiting for %s to be deleted: %w", d.Ref, err)
 	}
 	return nil
+}
+
+// concealSecret reads a Secret, whose values a policy's refusal may quote.
+func (e *Engine) concealSecret(ctx context.Context, ref object.Ref) {
+	if IsSecret(ref) {
+		_, _ = e.Get(ctx, ref)
+	}
 }
 
 // beginDeletion returns the object if it is still there afterwards.

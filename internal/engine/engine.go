@@ -78,6 +78,9 @@ func (e *Engine) answer(ctx context.Context, request cluster.Request) (object.Ob
 
 // pathUnknown reports a 404 that is not about an object.
 func pathUnknown(err error) bool {
+	if _, silent := errors.AsType[*cluster.UnreachableError](err); silent {
+		return false
+	}
 	plain, ok := errors.AsType[*cluster.NotKubernetesError](err)
 	return ok && plain.Code == http.StatusNotFound || apierrors.IsNotFound(err) && !objectNotFound(err)
 }

@@ -49,6 +49,7 @@ func (e *Engine) explain(ctx context.Context, live object.Object, reason string,
 
 	text := sentences(reason)
 	if culprit != nil {
+		redact.Spare("Pod " + culprit.pod.Ref().Name)
 		text = sentences(reason, culprit.String())
 	}
 	text += section("Recent events:", notable(events, text))

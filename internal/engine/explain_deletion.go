@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"hawser.local/hawser/internal/cluster"
@@ -40,7 +41,11 @@ func (e *Engine) explainLingering(ctx context.Context, live object.Object, blind
 		}
 		cause += section("Recent events:", notable(e.events(ctx, live), cause))
 	}
-	return &WaitError{Ref: live.Ref(), Summary: live.Ref().String() + " is still being deleted", Cause: redact.Text(cause), TimedOut: true}
+	failure := &WaitError{Ref: live.Ref(), Summary: live.Ref().String() + " is still being deleted", Cause: redact.Text(cause), TimedOut: true}
+	if slices.ContainsFunc(finalizersOf(live), func(name string) bool { return finalizerDuties[name] == "" }) {
+		failure.Alternative = " If the finalizer's controller is gone for good, set remove_finalizers = true in the deletion block, apply, and destroy again."
+	}
+	return failure
 }
 
 func heldBy(live object.Object) string {

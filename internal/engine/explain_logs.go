@@ -64,11 +64,10 @@ func (e *Engine) concealSecretsOf(ctx context.Context, pod object.Object) (unrea
 		if name == "" {
 			continue
 		}
-		secret, err := e.Get(ctx, object.Ref{APIVersion: "v1", Kind: "Secret", Namespace: pod.Ref().Namespace, Name: name})
-		if err != nil {
+		// To read a Secret is to conceal it.
+		if _, err := e.Get(ctx, object.Ref{APIVersion: "v1", Kind: "Secret", Namespace: pod.Ref().Namespace, Name: name}); err != nil {
 			return name
 		}
-		ConcealData(secret)
 	}
 	return ""
 }

@@ -31,5 +31,8 @@ func (e *Engine) askInAnyVersion(ctx context.Context, ref object.Ref, request cl
 	if objectNotFound(err) || kindUnserved(err) {
 		return nil, nil
 	}
+	if IsSecret(ref) {
+		ConcealData(answer)
+	}
 	return answer, err
 }

@@ -18,6 +18,8 @@ type WaitError struct {
 	Summary  string // Such as "Deployment shop/web did not roll out".
 	Cause    string // Whole sentences, on one or more lines.
 	TimedOut bool   // Otherwise the failure is certain.
+	// Alternative is a sentence to follow the remedy, with its leading space, or "".
+	Alternative string
 }
 
 func (e *WaitError) Error() string { return e.Summary + "\n\n" + e.Cause }
@@ -153,6 +155,7 @@ func (w *waiter) expired(ctx context.Context, fault error) error {
 func (w *waiter) failure(ctx context.Context, culprit *troubledPod, timedOut bool, blindness string) error {
 	ctx, cancel := explaining(ctx)
 	defer cancel()
+	redact.Spare(w.last.Ref().String())
 	cause := sentences(w.verdict.Reason, blindness)
 	if !w.gone && blindness == "" {
 		cause = w.engine.explain(ctx, w.last, w.verdict.Reason, culprit)

@@ -17,6 +17,10 @@ var known registry
 // which most runs never call.
 func Add(values ...string) { known.add(values) }
 
+// Spare registers a phrase that is public, such as "StatefulSet db/postgres".
+// To mask a secret that happens to be a part of it would give the secret away.
+func Spare(phrase string) { known.spare(phrase) }
+
 // Text returns text with every registered secret replaced by Mask.
 func Text(text string) string { return known.mask(text) }
 
@@ -25,6 +29,26 @@ type registry struct {
 	seen     map[string]bool
 	pending  []string            // Not yet in byPrefix.
 	byPrefix map[string][]string // Spellings by their first shortest bytes.
+	spared   map[string]bool
+}
+
+func (r *registry) spare(phrase string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.spared == nil {
+		r.spared = map[string]bool{}
+	}
+	r.spared[phrase] = true
+}
+
+// isSpared reports whether a part of the text lies inside a public phrase.
+func (r *registry) isSpared(text string, from, to int) bool {
+	for phrase := range r.spared {
+		if len(phrase) >= to-from && strings.Contains(text[max(0, to-len(phrase)):min(len(text), from+len(phrase))], phrase) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *registry) add(values []string) {
@@ -50,7 +74,7 @@ func (r *registry) mask(text string) string {
 	done := 0 // Everything before this offset is copied or masked.
 	for at := 0; at+shortest <= len(text); at++ {
 		end := r.longestMatch(text, at)
-		if end <= done {
+		if end <= done || r.isSpared(text, at, end) {
 			continue
 		}
 		// A secret that overlaps the previous one extends its mask.

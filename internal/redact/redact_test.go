@@ -104,3 +104,17 @@ func TestLogLine(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestPublicPhrasesAreSpared(t *testing.T) {
+	var r registry
+	r.add([]string{"postgres", "false", "postgres did"})
+	r.spare("StatefulSet db/postgres")
+	for text, want := range map[string]string{
+		`StatefulSet db/postgres: password "postgres"; set wait = false`: `StatefulSet db/postgres: password "(sensitive)"; set wait = false`,
+		"StatefulSet db/postgres did":                                    "StatefulSet db/(sensitive)",
+	} {
+		if got := r.mask(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

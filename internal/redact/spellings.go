@@ -22,7 +22,7 @@ const (
 // has fewer than shortest bytes.
 func spellings(value string) []string {
 	trimmed := strings.TrimSpace(value)
-	if trimmed == "" {
+	if trimmed == "" || trimmed == "true" || trimmed == "false" {
 		return nil
 	}
 	forms := slices.Concat(textForms(value), base64Forms(value), byteLists(value))

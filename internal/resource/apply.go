@@ -39,7 +39,9 @@ func (l Lifecycle) Create(call *Call, planned Instance, config value.Object) (In
 		Owner: options.Owner, Desired: desired, Hidden: hidden, Provided: options.Provided,
 		Patience: cmp.Or(Timeout(planned.State, Creating), DefaultPatience),
 	})
-	if err != nil {
+	if lost, ok := errors.AsType[*engine.UnconfirmedError](err); ok {
+		return l.unconfirmed(target, planned.State, desired, memory, lost)
+	} else if err != nil {
 		return Instance{}, l.explain(call, "create", planned.State, ref, target, err)
 	}
 	instance, err := l.conclude(call, target, planned.State, result, options, memory)
@@ -109,7 +111,7 @@ func (l Lifecycle) update(call *Call, prior Instance, planned, config value.Obje
 	if errors.Is(err, engine.ErrGone) {
 		return prior, goneSincePlan(ref, target)
 	} else if err != nil {
-		return prior, l.explain(call, "update", planned, ref, target, err)
+		return afterFailedUpdate(prior, change, options), l.explain(call, "update", planned, ref, target, err)
 	}
 	if !options.GoalOnUpdate && !memory.Unready {
 		options.Goal = readiness.Goal{}
@@ -128,9 +130,11 @@ func (l Lifecycle) describe(change *engine.Change, prior, planned, config value.
 		return err
 	}
 	hidden, err := l.Hidden(config)
+	// Input that is not due is in the cluster, which may quote it.
+	outline := Conceal(change.Desired.Ref(), hidden)
 	if hiddenDue(prior, planned, hidden, *memory) {
 		change.Hidden, change.WasHidden = hidden, memory.Hidden
-		memory.Hidden = Conceal(change.Desired.Ref(), hidden)
+		memory.Hidden, memory.Resend = outline, false
 	}
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/engine"
 	"hawser.local/hawser/internal/object"
+	"hawser.local/hawser/internal/redact"
 	"hawser.local/hawser/internal/value"
 )
 
@@ -38,10 +39,11 @@ func Problems(err error) []*Problem {
 
 // Failure explains why something could not be done to an object.
 func Failure(verb string, what fmt.Stringer, target *Target, err error) *Problem {
+	redact.Spare(what.String())
 	if wait, ok := errors.AsType[*engine.WaitError](err); ok {
 		return &Problem{
 			Summary: fmt.Sprintf("%s on %s", wait.Summary, target),
-			Detail:  wait.Cause + "\n\nClear the cause and run again, or allow longer in the timeouts block.",
+			Detail:  wait.Cause + "\n\nClear the cause and run again, or allow longer in the timeouts block." + wait.Alternative,
 		}
 	}
 	detail := sentence(err.Error())

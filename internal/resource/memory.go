@@ -53,6 +53,10 @@ type Memory struct {
 	Contested []string        `json:"contested,omitempty"`
 	// Hidden has the fields of the last write-only input, without their values.
 	Hidden object.Object `json:"hidden,omitempty"`
+	// Resend is set while it is not known which write-only input the cluster has.
+	Resend bool `json:"resend,omitempty"`
+	// Unconfirmed is set while it is not known whether the create took effect.
+	Unconfirmed *engine.Window `json:"unconfirmed,omitempty"`
 	// Predecessors are field managers that wrote this resource before a move or a rename.
 	Predecessors []string `json:"predecessors,omitempty"`
 	// Foreign state was written by hashicorp/kubernetes and has not been refreshed since.

@@ -32,6 +32,12 @@ func (l Lifecycle) Read(call *Call, current Instance) (Instance, error) {
 	if err != nil {
 		return current, Failure("read", ref, target, err)
 	}
+	if window := memory.Unconfirmed; window != nil {
+		if !window.Made(live, options.Owner.Manager) {
+			return Instance{}, nil
+		}
+		uid, memory.Unconfirmed = live.UID(), nil
+	}
 	if live == nil || uid != "" && live.UID() != uid {
 		if _, err := target.Guard(call, Absence{What: ref, Namespace: ref.Namespace, Was: memory.Cluster, Namesake: live != nil && !options.Provided}); err != nil {
 			return current, err
@@ -41,7 +47,7 @@ func (l Lifecycle) Read(call *Call, current Instance) (Instance, error) {
 		}
 		memory.Cluster = nil
 	}
-	ConcealSecret(live)
+	call.warnIfDeleting(live)
 	target.remember(live)
 	memory.Cluster, memory.Refreshed = target.Record(call, memory.Cluster, ref.Namespace), Sighted
 	memory.Unready = memory.Unready && options.Goal.Judge(live).State != readiness.Ready

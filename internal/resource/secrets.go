@@ -119,7 +119,7 @@ func ChangedRevision(prior, config value.Object) string {
 }
 
 // hiddenDue reports whether write-only input must be sent: its revision
-// changed, or it has come or gone.
+// changed, it has come or gone, or the last attempt failed.
 func hiddenDue(prior, config value.Object, hidden object.Object, memory Memory) bool {
-	return ChangedRevision(prior, config) != "" || (len(hidden) == 0) != (len(memory.Hidden) == 0)
+	return memory.Resend || ChangedRevision(prior, config) != "" || (len(hidden) == 0) != (len(memory.Hidden) == 0)
 }
