@@ -3,16 +3,38 @@
 export CGO_ENABLED ?= 0
 export GOFLAGS += -trimpath
 
-.PHONY: build test demo bench lint generate
+.PHONY: build install mirror dist test versions oldest newest demo bench lint generate
 
 build:
 	CGO_ENABLED=0 go build -ldflags='-s -w' -o bin/terraform-provider-kubernetes .
 
+install:
+	go run ./tools/dist install $(ARGS)
+
+# Hawser under the address of hashicorp/kubernetes. See docs/guides/installing.md.
+MIRROR ?= dist/mirror
+mirror:
+	go run ./tools/dist mirror -dir '$(MIRROR)' -platforms '$(PLATFORMS)' $(ARGS)
+
+# For example: make dist PLATFORMS=linux_amd64,darwin_arm64
+dist:
+	go run ./tools/dist release -platforms '$(PLATFORMS)' $(ARGS)
+
 # Go's test cache cannot see the provider binary, hence -count=1. End-to-end
 # tests mostly wait, so more of them run at once than there are cores.
 # For example: make test ARGS='-run TestExample -v'
+TEST = go test -count=1 -parallel=8 -timeout=30m
 test:
-	go test -count=1 -parallel=8 -timeout=30m $(ARGS) ./...
+	$(TEST) ./... $(ARGS)
+
+# The end-to-end tests at both ends of the supported range. Each run covers both CLIs.
+versions: oldest newest
+
+oldest:
+	HAWSER_KUBERNETES_VERSION=1.29.4 HAWSER_TERRAFORM_VERSION=1.9.8 HAWSER_OPENTOFU_VERSION=1.11.5 $(TEST) ./e2e $(ARGS)
+
+newest:
+	HAWSER_KUBERNETES_VERSION=1.34.3 HAWSER_TERRAFORM_VERSION=1.15.5 HAWSER_OPENTOFU_VERSION=1.11.5 $(TEST) ./e2e $(ARGS)
 
 demo:
 	go run ./tools/demo

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"hawser.local/hawser/internal/product"
 	"hawser.local/hawser/internal/testcluster/toolbox"
 )
 
@@ -16,7 +17,7 @@ import (
 const Module = "hawser.local/hawser"
 
 // HawserSource is Hawser's source address.
-const HawserSource = "hawser.local/hawser/kubernetes"
+const HawserSource = product.Address
 
 // Provider is a plugin that a workspace can use.
 type Provider struct {
@@ -30,7 +31,7 @@ type Provider struct {
 // Hawser builds this checkout's provider into dir.
 func Hawser(ctx context.Context, dir string) (Provider, error) {
 	binary, err := Build(ctx, Module, dir)
-	return Provider{Source: HawserSource, Version: "0.1.0", Binary: binary}, err
+	return Provider{Source: HawserSource, Version: product.Version, Binary: binary}, err
 }
 
 // Incumbent returns hashicorp/kubernetes. Always configure it: with an empty
