@@ -1,0 +1,18 @@
+resource "kubernetes_persistent_volume_v1" "media" {
+  metadata {
+    name = "media"
+  }
+
+  spec {
+    capacity           = { storage = "100Gi" }
+    access_modes       = ["ReadWriteMany"]
+    storage_class_name = "nfs"
+
+    persistent_volume_source {
+      nfs {
+        server = "nfs.example.com"
+        path   = "/exports/media"
+      }
+    }
+  }
+}
