@@ -1,0 +1,240 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	smd "sigs.k8s.io/structured-merge-diff/v6/value"
+
+	"hawser.local/hawser/internal/object"
+)
+
+// holding is the smallest piece around a value that can be owned by itself.
+type holding struct {
+	place
+	path fieldpath.Path
+	// exact is set if that is the value. Otherwise the value lies inside an atomic
+	// one, whose owner is only the last to write any of it, or inside an unowned one.
+	exact bool
+}
+
+func (r route) holding(live object.Object, root place) holding {
+	held := holding{place: root}
+	var at any = map[string]any(live)
+	for i, h := range r {
+		if held.whole() || len(held.stakes) == 0 {
+			if !r[:i].isShared() {
+				return held
+			}
+			held.place = place{}
+		}
+		at = h.in(at)
+		element := h.element(at, held.place)
+		held.place, held.path = held.step(element), append(held.path, element)
+	}
+	held.exact = true
+	return held
+}
+
+// element spells the hop as managedFields does. item is the live value, if any.
+func (h hop) element(item any, list place) fieldpath.PathElement {
+	if h.Match == nil {
+		return fieldpath.PathElement{FieldName: &h.Field}
+	}
+	if item == nil {
+		item = h.Match
+	}
+	fields, isObject := item.(map[string]any)
+	if !isObject {
+		scalar := smd.NewValueInterface(item)
+		return fieldpath.PathElement{Value: &scalar}
+	}
+	key := smd.FieldList{}
+	for _, name := range list.keys() {
+		if fields[name] != nil {
+			key = append(key, smd.Field{Name: name, Value: smd.NewValueInterface(fields[name])})
+		}
+	}
+	return fieldpath.PathElement{Key: &key}
+}
+
+func isOtherPatch(m *manager) bool { return m.role != us && strings.HasPrefix(m.name, patchPrefix) }
+
+// isOutsider reports whether the manager is neither this patch nor another.
+func isOutsider(m *manager) bool { return m.role != us && !isOtherPatch(m) }
+
+// ownerTable is an object's managedFields, open for change.
+type ownerTable []*ownerRow
+
+type ownerRow struct {
+	entry  object.Object
+	fields *fieldpath.Set
+}
+
+func ownerTableOf(entries []object.Object) ownerTable {
+	var table ownerTable
+	for _, entry := range entries {
+		if fields, err := ownedFields(entry); err == nil {
+			table = append(table, &ownerRow{entry, fields})
+		}
+	}
+	return table
+}
+
+func (o *ownerRow) name() string { return o.entry.Text("manager") }
+
+func (o *ownerRow) applies() bool { return o.entry.Text("operation") == "Apply" }
+
+func (t ownerTable) entries() []object.Object {
+	var entries []object.Object
+	for _, row := range t {
+		if row.fields.Empty() {
+			continue
+		}
+		text, _ := row.fields.ToJSON()   // It writes to memory,
+		fields, _ := object.Decode(text) // and always writes an object.
+		entries = append(entries, row.entry.With(object.Path{"fieldsV1"}, map[string]any(fields)))
+	}
+	return entries
+}
+
+// outsidersAt returns the entries of those who hold a piece, cut down to it.
+func (t ownerTable) outsidersAt(held holding) []object.Object {
+	var cut ownerTable
+	for _, row := range t {
+		if held.has(func(m *manager) bool { return m.name == row.name() && isOutsider(m) }) {
+			fields := fieldpath.NewSet()
+			if row.fields.Has(held.path) {
+				fields.Insert(held.path)
+			}
+			fieldsBelow(row.fields, held.path).Iterate(func(inner fieldpath.Path) { fields.Insert(slices.Concat(held.path, inner)) })
+			cut = append(cut, &ownerRow{row.entry, fields})
+		}
+	}
+	return cut.entries()
+}
+
+// with returns the table with more fields for the given entries' managers.
+func (t ownerTable) with(entries []object.Object) ownerTable {
+	for _, given := range ownerTableOf(entries) {
+		at := slices.IndexFunc(t, func(row *ownerRow) bool {
+			same := func(name string) bool { return row.entry.Text(name) == given.entry.Text(name) }
+			return same("manager") && same("operation") && same("subresource") && (row.applies() || same("apiVersion"))
+		})
+		if at < 0 {
+			t = append(t, given)
+		} else {
+			t[at].fields = t[at].fields.Union(given.fields)
+		}
+	}
+	return t
+}
+
+func fieldsBelow(fields *fieldpath.Set, path fieldpath.Path) *fieldpath.Set {
+	for _, element := range path {
+		inner, found := fields.Children.Get(element)
+		if !found {
+			return fieldpath.NewSet()
+		}
+		fields = inner
+	}
+	return fields
+}
+
+// letGo returns fields without the paths, and without the maps and list
+// elements that were owned only on the way to them.
+func letGo(fields *fieldpath.Set, paths []fieldpath.Path) *fieldpath.Set {
+	fields = fields.RecursiveDifference(fieldpath.NewSet(paths...))
+	for _, path := range paths {
+		for n := len(path) - 1; n > 0; n-- {
+			rest := fieldsBelow(fields, path[:n])
+			keys := 0
+			if key := path[n-1].Key; key != nil {
+				keys = len(*key)
+			}
+			if !rest.Children.Empty() || rest.Members.Size() > keys {
+				break
+			}
+			fields = fields.RecursiveDifference(fieldpath.NewSet(path[:n]))
+		}
+	}
+	return fields
+}
+
+// settleOwners returns live with the ownership that a revision calls for, or
+// nil if it has that already. What was restored goes back to its former owners,
+// so that their next apply meets no conflict, and other names of ours give up
+// our fields and no others.
+func (r *revision) settleOwners(live object.Object) object.Object {
+	root := rootOf(live, r.owner)
+	var released, wanted []fieldpath.Path
+	var returned []object.Object
+	for _, w := range r.dropped {
+		held := w.Route.holding(live, root)
+		if !w.Made {
+			released = append(released, held.path)
+		}
+		if held.has(isUs) && equal(w.Route.in(live), w.Was) {
+			returned = append(returned, w.From...)
+		}
+	}
+	for _, e := range r.edits {
+		wanted = append(wanted, e.route.holding(live, root).path)
+	}
+
+	table, changed := ownerTableOf(managedFields(live)), false
+	for _, row := range table {
+		before := row.fields
+		current := row.name() == r.owner.Manager && row.applies() && len(r.edits) > 0
+		switch {
+		case r.owner.roleOf(row.name()) != us || row.entry.Text("subresource") != "":
+		case current:
+			row.fields = letGo(before, released)
+		case row.name() == r.undo.ID:
+			row.fields = fieldpath.NewSet()
+		default:
+			row.fields = letGo(before, slices.Concat(released, wanted))
+		}
+		changed = changed || !row.fields.Equals(before)
+	}
+	if !changed {
+		return nil
+	}
+	entries := []any{}
+	for _, entry := range table.with(returned).entries() {
+		entries = append(entries, map[string]any(entry))
+	}
+	return live.With(object.Path{"metadata", "managedFields"}, entries)
+}
+
+// claim returns what to apply: the edits and, since a named manager may serve
+// other resources too, whatever else it holds. Apply would remove the rest.
+func (r *revision) claim() object.Object {
+	var edited, released []fieldpath.Path
+	for _, e := range r.edits {
+		edited = append(edited, r.holding(e.route).path)
+	}
+	for _, w := range r.dropped {
+		if !w.Made {
+			released = append(released, r.holding(w.Route).path)
+		}
+	}
+	fields := fieldpath.NewSet(edited...)
+	for _, row := range r.owners {
+		if row.name() == r.owner.Manager && row.applies() && row.name() != r.undo.ID {
+			fields = fields.Union(letGo(row.fields, released).RecursiveDifference(fields))
+		}
+	}
+	ours := place{stakes: []stake{{manager: &manager{role: us}, below: fields}}}
+	claim, _ := ours.part(map[string]any(r.target), isUs).(map[string]any)
+	return claim
+}
+
+// ownsEdits reports whether our apply entry has every value of the patch.
+func (r *revision) ownsEdits(live object.Object) bool {
+	root := rootOf(live, r.owner)
+	return !slices.ContainsFunc(r.edits, func(e edit) bool {
+		return e.route.in(live) != nil && !e.route.holding(live, root).has(func(m *manager) bool { return m.applies })
+	})
+}
