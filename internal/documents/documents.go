@@ -54,6 +54,8 @@ func (s Source) String() string {
 type Error struct {
 	Source  Source
 	Problem string
+	// Absent is set for a path that does not exist or holds no object.
+	Absent bool
 
 	overLimit bool
 }
@@ -68,6 +70,10 @@ func (s Source) overLimit(format string, args ...any) *Error {
 	err := s.errorf(format, args...)
 	err.overLimit = true
 	return err
+}
+
+func (s Source) absent(problem string) *Error {
+	return &Error{Source: s, Problem: problem, Absent: true}
 }
 
 // Text is input that is not in a file. Errors call it by its Name.
@@ -97,7 +103,7 @@ func Read(paths []string, texts ...Text) ([]Document, error) {
 	}
 	for _, path := range paths {
 		if !slices.ContainsFunc(r.reached[path], func(file *input) bool { return file.objects > 0 }) {
-			return nil, Source{File: path}.errorf("it holds no Kubernetes object. Check the path: only kustomizations and .yaml, .yml and .json files are read from a folder")
+			return nil, Source{File: path}.absent("it holds no Kubernetes object. Check the path: only kustomizations and .yaml, .yml and .json files are read from a folder")
 		}
 	}
 	return documents, nil

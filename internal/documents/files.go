@@ -124,5 +124,5 @@ func fileError(path string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}
-	return Source{File: path}.errorf("%v", err)
+	return &Error{Source: Source{File: path}, Problem: err.Error(), Absent: errors.Is(err, fs.ErrNotExist)}
 }
