@@ -41,8 +41,27 @@ func recollect(path object.Path, desired, live any, at place) any {
 	case !at.has(isUs) && object.SatisfiedBy(desired, live) && (!isMap || len(fields) == len(liveFields)):
 		// To declare it anew makes it ours, so that a later change can remove it.
 		return nil
+	case isList && liveIsList:
+		return withDeclaredEnvelopes(items, liveItems)
 	}
 	return live
+}
+
+// withDeclaredEnvelopes undoes what the server adds around whole objects in an
+// atomic list, such as claim templates, which ownership credits to us.
+func withDeclaredEnvelopes(desired, live []any) []any {
+	pairs := pairWithLive(live, desired, nil)
+	items := slices.Clone(live)
+	for j, item := range live {
+		fields, _ := item.(map[string]any)
+		if declared, paired := pairs.Of(j).(map[string]any); paired && fields["metadata"] != nil {
+			for _, name := range []string{"apiVersion", "kind", "status"} {
+				fields = object.Object(fields).With(object.Path{name}, declared[name])
+			}
+			items[j] = fields
+		}
+	}
+	return items
 }
 
 func recollectItems(path object.Path, desired, live []any, at place) []any {

@@ -49,6 +49,8 @@ func (b *bundle) Create(call *resource.Call, planned resource.Instance, config v
 
 	r := &run{call: call, target: target, arguments: planned.State, creating: true, ledger: seat.inherit()}
 	r.Salt = rand.Text()
+	// Asked beside the writes, the cluster's identity costs no round trip.
+	go target.Client().Identity(call) //nolint:errcheck // Record asks again.
 	if err = b.prepare(r, config); err == nil {
 		seat.occupant = wanted(sortedKeys(r.in.members))
 		err = r.apply(false)
@@ -168,10 +170,11 @@ func (r *run) settle(k key, watch *watch, waitAnyway bool) error {
 	defer r.mu.Unlock()
 	if err != nil {
 		// A write that got no answer may have taken effect. The next refresh finds out.
-		if old == nil && !refused(err) {
+		if _, unconfirmed := errors.AsType[*engine.UnconfirmedError](err); old == nil && unconfirmed {
 			r.Records[k] = &record{shown: "none (unconfirmed)", APIVersion: m.object.Text("apiVersion"), Unready: waits(r.arguments)}
 		} else if old != nil && !refused(err) {
 			old.note("unconfirmed")
+			old.Unready = waits(r.arguments)
 		}
 		return explain("apply", m, r.target, err)
 	}
@@ -237,7 +240,8 @@ func (r *run) update(k key, desired, live object.Object) (engine.Result, error) 
 	}
 	s := stepTo(desired, live, nil)
 	result, err := r.target.Update(r.call, s.Change)
-	if len(s.immutable) == 0 || !apierrors.IsInvalid(err) {
+	// The refusal of an admission policy names no field.
+	if len(s.immutable) == 0 || !apierrors.IsInvalid(err) || len(engine.Causes(err)) == 0 {
 		return result, err
 	}
 	if err := refuseRecreation(k, s); err != nil {

@@ -14,7 +14,7 @@ func (b *bundle) Delete(call *resource.Call, prior resource.Instance) error {
 	if err != nil {
 		return err
 	}
-	target, err := call.Connect(prior.State)
+	target, err := call.Return(prior.State, resource.Memory{Cluster: l.Cluster})
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ type memory struct {
 	// Salt keys the digests that a reader of a plan must not test guesses against.
 	Salt    string          `json:"salt,omitempty"`
 	Records map[key]*record `json:"objects,omitempty"`
-	// Spared are objects that were let go. Their namespaces and definitions stay while they do.
+	// Spared are objects that were let go, or taken. Their namespaces and definitions stay while they do.
 	Spared []key `json:"spared,omitempty"`
 	// Successor is set by the plan of a create, for the delete that may come with it.
 	Successor *successor `json:"next,omitempty"`

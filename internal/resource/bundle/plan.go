@@ -98,6 +98,11 @@ func (p *planning) update() (replace []value.Path, err error) {
 		return nil, nil
 	}
 	unchanged := value.Equal(p.state, p.prior)
+	if unchanged && p.Refreshed == resource.Blind {
+		// Only an apply can record what the cluster turned out to be.
+		p.state["status"] = value.Unknown{}
+		return nil, nil
+	}
 	if p.seen != nil && unchanged || p.second && !unchanged {
 		return nil, nil
 	}

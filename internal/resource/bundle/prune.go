@@ -103,7 +103,7 @@ func (r *run) prune() error {
 
 // remove deletes the unwanted objects in reverse order, and lets go of those that must stay.
 func (r *run) remove(seen sightings, want *wantedSet) error {
-	if err := r.recheckSpared(seen); err != nil {
+	if err := r.recheckSpared(r.call, r.target); err != nil {
 		return err
 	}
 	d := r.leaving(seen, want)
@@ -124,21 +124,6 @@ func (r *run) remove(seen sightings, want *wantedSet) error {
 	}
 	// Last, so that after a failure they are still on record, and protect what holds them.
 	return r.release(seen, d.kept)
-}
-
-// recheckSpared forgets the spared objects that no longer exist.
-func (r *run) recheckSpared(seen sightings) error {
-	spared := &ledger{memory: memory{Records: map[key]*record{}}}
-	for _, k := range r.Spared {
-		if r.Records[k] == nil && seen[k] == nil {
-			spared.Records[k] = &record{}
-		}
-	}
-	still, err := spared.survey(r.call, r.target, nil)
-	if err == nil {
-		r.Spared = sortedKeys(still)
-	}
-	return err
 }
 
 // release marks the objects that stay as free for any bundle to take.

@@ -22,7 +22,7 @@ func (b *bundle) Read(call *resource.Call, current resource.Instance) (resource.
 	}
 	state := current.State
 	l.Successor = nil
-	target, err := call.TryConnect(state)
+	target, err := call.Revisit(state, &resource.Memory{Cluster: l.Cluster})
 	if target == nil {
 		l.Refreshed = resource.Blind
 		return l.close(state, state["status"]), err
@@ -51,6 +51,9 @@ func (b *bundle) Read(call *resource.Call, current resource.Instance) (resource.
 	hadAny, wasUnready := len(l.Records) > 0, l.unready()
 	if l.forgetLost(seen, rebuilt); hadAny && len(l.Records) == 0 && len(l.Spared) == 0 {
 		return resource.Instance{}, nil
+	}
+	if err := l.recheckSpared(call, target); err != nil {
+		return current, err
 	}
 	for k, r := range l.Records {
 		if live := seen[k]; live != nil {

@@ -39,16 +39,18 @@ func (s *successor) follows(call *resource.Call, prior value.Object, here *resou
 	if there == nil {
 		return false, err
 	}
-	var places [2]*resource.Whereabouts
+	var ids [2]string
 	for i, target := range []*resource.Target{here, there} {
-		if places[i], err = target.Whereabouts(call, ""); err != nil {
+		mark, err := target.Client().Identity(call)
+		if err != nil {
 			return false, resource.Failure("identify the cluster of", titleOf(prior), target, err)
 		}
+		ids[i] = mark.UID
 	}
-	if places[0].ID != "" && places[1].ID != "" {
-		return places[0].ID == places[1].ID, nil
+	if ids[0] == "" || ids[1] == "" {
+		return here.Client().Endpoint().URL == there.Client().Endpoint().URL, nil
 	}
-	return places[0].URL == places[1].URL, nil
+	return ids[0] == ids[1], nil
 }
 
 // seat is where the create and the delete of one name in one cluster meet, if

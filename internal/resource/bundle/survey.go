@@ -13,8 +13,6 @@ type sightings map[key]object.Object
 
 // survey reads the recorded objects, in the API version that the input has for them if it is given.
 func (l *ledger) survey(call *resource.Call, target *resource.Target, in *input) (sightings, error) {
-	// Asked beside the reads, the cluster's identity costs no round trip.
-	go target.Client().Identity(call) //nolint:errcheck // The guard asks again.
 	var mu sync.Mutex
 	seen := make(sightings, len(l.Records))
 	err := each(sortedKeys(l.Records), readers, func(k key) error {
@@ -82,8 +80,29 @@ func (l *ledger) home() string {
 // forgetLost drops the records of objects that are gone, or are no longer ours.
 func (l *ledger) forgetLost(seen sightings, rebuilt bool) {
 	for k, r := range l.Records {
-		if live := seen[k]; !l.owns(k, live) && (live != nil || rebuilt || !r.ranAndWent()) {
+		switch live := seen[k]; {
+		case l.owns(k, live), live == nil && !rebuilt && r.ranAndWent():
+		case live != nil && !rebuilt:
+			l.Spared = append(l.Spared, k)
+			fallthrough
+		default:
 			delete(l.Records, k)
 		}
 	}
+}
+
+// recheckSpared forgets the spared objects that are gone, or are ours again.
+func (l *ledger) recheckSpared(call *resource.Call, target *resource.Target) error {
+	if len(l.Spared) == 0 {
+		return nil
+	}
+	spared := &ledger{memory: memory{Records: map[key]*record{}}}
+	for _, k := range l.additions(l.Spared) {
+		spared.Records[k] = &record{}
+	}
+	still, err := spared.survey(call, target, nil)
+	if err == nil {
+		l.Spared = sortedKeys(still)
+	}
+	return err
 }
