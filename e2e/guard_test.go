@@ -1,0 +1,180 @@
+package e2e
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"testing"
+	"time"
+
+	"hawser.local/hawser/internal/testcluster"
+)
+
+const guardedObjects = `
+variable "value" { default = "first" }
+
+resource "kubernetes_config_map_v1" "typed" {
+  metadata {
+    name      = "typed"
+    namespace = var.namespace
+  }
+  data = { value = var.value }
+}
+
+resource "kubernetes_manifest" "manifest" {
+  manifest = {
+    apiVersion = "v1"
+    kind       = "ConfigMap"
+    metadata   = { name = "manifest", namespace = var.namespace }
+    data       = { value = var.value }
+  }
+}
+`
+
+func (c cluster) identity() string { return c.get(c.ref("v1", "Namespace", "kube-system")).UID() }
+
+// awaitAge waits until nobody could take the cluster for one that was made just now.
+func (c cluster) awaitAge() {
+	born := try(time.Parse(time.RFC3339, c.get(c.ref("v1", "Namespace", "kube-system")).Text("metadata", "creationTimestamp"))).or(c.t)
+	eventually(c.t, "the cluster to age", func() bool { return time.Since(born) > 5*time.Second })
+}
+
+func (c cluster) guardedValues() []string {
+	c.t.Helper()
+	return []string{c.get(c.ref("v1", "ConfigMap", "typed")).Text("data", "value"), c.get(c.ref("v1", "ConfigMap", "manifest")).Text("data", "value")}
+}
+
+func TestGuardAfterContextSwitch(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		home, other := w.cluster, w.cluster.second()
+		theirs := other.put(`{apiVersion: v1, kind: ConfigMap, metadata: {name: typed}, data: {value: theirs}}`)
+		w.write("kubeconfig", try(testcluster.Kubeconfig(home.Cluster, other.Cluster)).or(t))
+		w.provider(`config_path = "kubeconfig"`)
+		w.config(guardedObjects)
+		w.apply()
+		w.SetVar("value", "second")
+		w.run("plan", "-out=update")
+		w.run("plan", "-destroy", "-out=destroy")
+
+		w.write("kubeconfig", try(testcluster.Kubeconfig(other.Cluster, home.Cluster)).or(t))
+		state := try(w.State()).or(t)
+		for _, command := range [][]string{
+			{"destroy", "-auto-approve"},
+			{"apply", "-auto-approve", "-refresh=false"},
+			{"apply", "-auto-approve", "-refresh=false", "-replace=kubernetes_manifest.manifest"},
+			{"apply", "update"},
+			{"apply", "destroy"},
+			{"destroy", "-auto-approve", "-refresh=false"},
+		} {
+			// A failed apply saves the state anew, which would make the next saved plan stale.
+			w.write("terraform.tfstate", state.JSON)
+			expectContains(t, w.fails(command...), "/typed belongs to a different cluster", "/manifest belongs to a different cluster",
+				"It has another object of that name", "It has no such object", home.Context, other.Context, "KUBE_ACCEPT_CLUSTER="+other.identity())
+			expectEqual(t, fmt.Sprint("the state after ", command), w.state().Instances, state.Instances)
+		}
+		expectEqual(t, "their object", other.get(theirs.Ref()), theirs)
+		other.expectGone(other.ref("v1", "ConfigMap", "manifest"))
+
+		w.Env["KUBE_ACCEPT_CLUSTER"] = home.identity()
+		expectContains(t, w.fails("plan"), "belongs to a different cluster")
+		w.Env["KUBE_ACCEPT_CLUSTER"] = "another, " + other.identity()
+		w.apply()
+		delete(w.Env, "KUBE_ACCEPT_CLUSTER")
+		w.expectEmptyPlan()
+		expectEqual(t, "the accepted cluster", other.guardedValues(), []string{"second", "second"})
+		expectEqual(t, "the first cluster", home.guardedValues(), []string{"first", "first"})
+	})
+}
+
+func TestGuardAtOneAddress(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		home, rebuilt := w.cluster, w.cluster.second()
+		w.connect(home.URL, home.Token)
+		w.config(guardedObjects)
+		w.apply()
+
+		// The same cluster at a new address, where an object was deleted and another made again by hand.
+		g := home.gateway()
+		w.provider(g.arguments())
+		home.remove(home.ref("v1", "ConfigMap", "manifest"))
+		home.remove(home.ref("v1", "ConfigMap", "typed"))
+		home.put(`{apiVersion: v1, kind: ConfigMap, metadata: {name: typed}, data: {value: by-hand}}`)
+		expectNone(t, w.apply(), "Warning")
+		expectEqual(t, "restored", home.guardedValues(), []string{"first", "first"})
+
+		g.leadTo(rebuilt, rebuilt.Token)
+		theirs := rebuilt.put(`{apiVersion: v1, kind: ConfigMap, metadata: {name: typed}}`)
+		expectContains(t, w.applyFails(), "/typed belongs to a different cluster")
+		rebuilt.remove(theirs.Ref())
+		g.drain()
+		expectContains(t, w.run("plan", "-out=plan"), "The cluster was rebuilt", "2 to add")
+		expectEqual(t, "questions of identity", namespaceReads(g.drain()), 1)
+		w.apply("plan")
+		expectEqual(t, "rebuilt", rebuilt.guardedValues(), []string{"first", "first"})
+		g.drain()
+		w.expectEmptyPlan()
+		expectEqual(t, "questions of identity when nothing is missing", namespaceReads(g.drain()), 0)
+	})
+}
+
+func namespaceReads(requests []string) int {
+	read := regexp.MustCompile(`^GET /api/v1/namespaces/[^/]+$`)
+	return len(slices.DeleteFunc(requests, func(request string) bool { return !read.MatchString(request) }))
+}
+
+// Both clusters stand behind one CA, as those of a hosted gateway do.
+func TestGuardForConfinedAccount(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		home, other := w.cluster, w.cluster.second()
+		token := try(home.ConfinedToken(t.Context(), home.namespace)).or(t)
+		first, second := home.gateway(), home.gateway()
+		first.leadTo(home, token)
+		second.leadTo(other, try(other.ConfinedToken(t.Context(), other.namespace)).or(t))
+		w.provider(first.arguments())
+		w.config(guardedObjects)
+		for range 2 {
+			w.apply()
+			expectEqual(t, "questions of identity", namespaceReads(first.drain()), 1)
+		}
+
+		other.put(`{apiVersion: v1, kind: ConfigMap, metadata: {name: typed}}`)
+		w.provider(second.arguments())
+		refusal := w.fails("destroy", "-auto-approve")
+		expectContains(t, refusal, "/typed belongs to a different cluster", "/manifest belongs to a different cluster")
+		expectEqual(t, "questions of identity", namespaceReads(second.drain()), 1)
+		w.Env["KUBE_ACCEPT_CLUSTER"] = regexp.MustCompile(`KUBE_ACCEPT_CLUSTER=(\S+)`).FindStringSubmatch(refusal)[1]
+		expectContains(t, w.run("plan"), "1 to add, 1 to change")
+		delete(w.Env, "KUBE_ACCEPT_CLUSTER")
+
+		// The namespace proves the first cluster at a new address.
+		home.remove(home.ref("v1", "ConfigMap", "manifest"))
+		w.connect(home.URL, token)
+		expectNone(t, w.destroy(), "Warning")
+		home.expectGone(home.ref("v1", "ConfigMap", "typed"))
+	})
+}
+
+func TestGuardOfInheritedState(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, ours *workspace) {
+		w := newWorkspace(t, ours.cli, incumbent(t))
+		other := w.cluster.second()
+		w.config(`
+resource "kubernetes_config_map_v1" "old" {
+  for_each = toset(["here", "both"])
+  metadata {
+    name      = each.key
+    namespace = var.namespace
+  }
+}`)
+		w.apply()
+		w.switchTo(hawser(t))
+		other.put(`{apiVersion: v1, kind: ConfigMap, metadata: {name: both}}`)
+		w.provider(other.arguments())
+		expectContains(t, w.fails("destroy", "-auto-approve"), "/both may belong to a different cluster", "Check that this is the right cluster")
+
+		w.provider(w.cluster.arguments())
+		w.apply("-refresh-only")
+		w.provider(other.arguments())
+		expectContains(t, w.fails("plan"), "/here belongs to a different cluster")
+	})
+}

@@ -1,0 +1,188 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"hawser.local/hawser/internal/testcluster"
+)
+
+// replacedContents go with those of examples/cluster-and-contents. Each
+// generation renames, removes or replaces some of them.
+const replacedContents = `
+variable "generation" { type = number }
+
+resource "kubernetes_config_map_v1" "renamed" {
+  metadata {
+    name      = "typed-${var.generation}"
+    namespace = local.namespace
+  }
+}
+
+resource "kubernetes_manifest" "renamed" {
+  manifest = { apiVersion = "v1", kind = "Namespace", metadata = { name = "space-${var.generation}" } }
+}
+
+resource "kubernetes_manifest" "named_after_cluster" {
+  manifest = yamldecode("{apiVersion: v1, kind: Namespace, metadata: {name: of-${terraform_data.cluster.id}}}")
+}
+
+resource "kubernetes_config_map_v1" "removed" {
+  count = 3 - var.generation
+  metadata {
+    name      = "removed-${count.index}"
+    namespace = local.namespace
+  }
+}
+
+resource "kubernetes_secret_v1" "replaced" {
+  metadata {
+    generate_name = "replaced-"
+    namespace     = local.namespace
+  }
+  immutable = true
+  data      = { generation = var.generation }
+  lifecycle { create_before_destroy = true }
+}
+
+resource "kubernetes_secret_v1" "generated" {
+  metadata {
+    generate_name = "generated-"
+    namespace     = local.namespace
+  }
+  data = { key = "value" }
+}
+`
+
+// inEveryCluster are objects that a new cluster has before Hawser comes.
+const inEveryCluster = `
+import {
+  to = kubernetes_namespace_v1.public
+  id = "kube-public"
+}
+
+resource "kubernetes_namespace_v1" "public" {
+  metadata {
+    name   = "kube-public"
+    labels = { team = "platform" }
+  }
+  deletion { keep = true }
+}
+
+import {
+  to = kubernetes_manifest.leases
+  id = "apiVersion=v1,kind=Namespace,name=kube-node-lease"
+}
+
+resource "kubernetes_manifest" "leases" {
+  manifest = { apiVersion = "v1", kind = "Namespace", metadata = { name = "kube-node-lease", labels = { team = "platform" } } }
+  deletion { keep = true }
+}
+`
+
+func TestClusterReplacement(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		w.example("cluster-and-contents")
+		w.useClusterTool()
+		w.write("more.tf", replacedContents)
+		w.SetVar("generation", "1")
+		w.apply()
+		w.write("builtin.tf", inEveryCluster)
+		w.apply()
+		generated := func() any {
+			return w.state().Instances["kubernetes_secret_v1.generated"].Attributes.Items("metadata")[0]["name"]
+		}
+		name := generated()
+
+		expectRebuilt := func(generation int) {
+			t.Helper()
+			c := w.cluster.through(try(testcluster.Connect(w.state().Outputs.Text("cluster_dir"))).or(t))
+			c.namespace = "shop"
+			expectEqual(t, "ready replicas", c.get(c.ref("apps/v1", "Deployment", "web")).Get("status", "readyReplicas"), any(int64(2)))
+			expectEqual(t, "schedule", c.get(c.ref("example.com/v1", "Backup", "nightly")).Text("spec", "schedule"), "0 3 * * *")
+			for _, builtin := range []string{"kube-public", "kube-node-lease"} {
+				expectEqual(t, builtin, c.get(c.ref("v1", "Namespace", builtin)).Text("metadata", "labels", "team"), "platform")
+			}
+			expectEqual(t, "generated name", generated(), name)
+			c.get(c.ref("v1", "ConfigMap", fmt.Sprint("typed-", generation)))
+			c.get(c.ref("v1", "Namespace", fmt.Sprint("space-", generation)))
+			c.expectGone(c.ref("v1", "ConfigMap", fmt.Sprint("typed-", generation-1)), c.ref("v1", "Namespace", fmt.Sprint("space-", generation-1)),
+				c.ref("v1", "ConfigMap", fmt.Sprint("removed-", 3-generation)))
+			w.expectEmptyPlan()
+		}
+
+		w.SetVar("generation", "2")
+		expectNone(t, w.apply("-replace=terraform_data.cluster"), "Warning")
+		expectRebuilt(2)
+
+		w.write("order_override.tf", `resource "terraform_data" "cluster" {
+  lifecycle { create_before_destroy = true }
+}`)
+		w.SetVar("generation", "3")
+		plan := w.plan("-replace=terraform_data.cluster")
+		for address, action := range map[string]string{
+			"kubernetes_deployment_v1.web": "update", "kubernetes_manifest.nightly": "update", "kubernetes_manifest.named_after_cluster": "update",
+			"kubernetes_manifest.renamed": "replace", "kubernetes_secret_v1.replaced": "replace", "kubernetes_config_map_v1.removed[0]": "delete",
+		} {
+			expectEqual(t, address, plan.Actions()[address], action)
+		}
+		w.apply(plan.File)
+		expectRebuilt(3)
+
+		before := w.state().JSON
+		must(t, w.StopClusters(t.Context()))
+		expectContains(t, w.fails("destroy", "-auto-approve"), "cannot be reached", "gone for good", "state rm")
+		expectEqual(t, "the state after the cluster went", w.state().JSON, before)
+	})
+}
+
+// lateConnection makes the provider's host unknown whenever terraform_data.host is replaced.
+func (w *workspace) lateConnection(g *gateway) {
+	w.write("host.tf", fmt.Sprintf(`resource "terraform_data" "host" { input = %q }`, g.url))
+	w.provider(fmt.Sprintf("host = terraform_data.host.output\ncluster_ca_certificate = %q", g.ca))
+}
+
+func TestUnknownConnectionTurnsOutTheSame(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		home, other := w.cluster.gateway(), w.cluster.second().gateway()
+		w.lateConnection(home)
+		w.config(guardedObjects + `
+resource "kubernetes_service_v1" "web" {
+  metadata {
+    name      = "web"
+    namespace = var.namespace
+  }
+  spec {
+    port { port = 80 }
+  }
+}`)
+		w.apply()
+		home.drain()
+		w.apply("-replace=terraform_data.host")
+		expectEqual(t, "writes", home.drainWrites(), "")
+		expectEqual(t, "requests to the other cluster", len(other.drain()), 0)
+
+		// That run must leave no licence behind to take another cluster for a replacement.
+		w.provider(other.arguments())
+		expectContains(t, w.applyFails("-refresh=false"), "belongs to a different cluster")
+		expectContains(t, w.fails("destroy", "-auto-approve", "-refresh=false"), "belongs to a different cluster")
+		expectEqual(t, "writes to the other cluster", other.drainWrites(), "")
+	})
+}
+
+func TestUnknownConnectionTurnsOutAnOlderCluster(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		older := w.cluster.second()
+		theirs := older.put(`{apiVersion: v1, kind: ConfigMap, metadata: {name: typed}, data: {owner: them}}`)
+		older.awaitAge()
+		w.lateConnection(w.cluster.gateway())
+		w.config(guardedObjects)
+		w.apply()
+
+		w.lateConnection(older.gateway())
+		expectContains(t, w.applyFails(), "The connection turned out to lead to another cluster", "exists already")
+		expectEqual(t, "their object", older.get(theirs.Ref()), theirs)
+		older.get(older.ref("v1", "ConfigMap", "manifest"))
+		expectContains(t, w.applyFails(), "belongs to a different cluster")
+	})
+}
