@@ -138,7 +138,9 @@ func (c *Client) roundTrip(ctx context.Context, request Request, path string) (*
 	if err != nil {
 		return nil, err
 	}
-	out.Header.Set("Authorization", "Bearer "+token.value)
+	if token.value != "" {
+		out.Header.Set("Authorization", "Bearer "+token.value)
+	}
 	answer, err := c.http.Do(out)
 	if err == nil && answer.StatusCode == http.StatusUnauthorized {
 		c.login.tokens.reject(token)
@@ -147,7 +149,7 @@ func (c *Client) roundTrip(ctx context.Context, request Request, path string) (*
 }
 
 // doOrAbandon returns when the context ends, even if client-go is waiting for
-// an exec command, which it runs without one.
+// an OIDC issuer, which it asks without one.
 func (c *Client) doOrAbandon(request *http.Request) (*http.Response, error) {
 	type result struct {
 		answer *http.Response

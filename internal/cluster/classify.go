@@ -50,13 +50,9 @@ func (c *Client) classifyFailure(err error, request Request, f *flight) outcome 
 }
 
 func (c *Client) classifyLoginFailure(err error) outcome {
-	failure := &LoginError{Endpoint: c.endpoint, Cause: err, Advice: c.login.failureAdvice}
+	failure := &LoginError{Endpoint: c.endpoint, Cause: err}
 	if _, ok := errors.AsType[passingLoginError](err); ok {
 		return outcome{fault: silent, err: failure}
-	}
-	// client-go's error has no type, and may go on to quote the credential.
-	if strings.Contains(err.Error(), "decoding stdout") {
-		failure.Cause = errors.New("the command did not print an ExecCredential of the configured api_version")
 	}
 	return outcome{fault: noCredential, err: failure}
 }

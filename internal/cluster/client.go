@@ -63,13 +63,17 @@ func newClient(name string, to target, cloud *cloudLogin) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{login: chooseLogin(config, to.origin, cloud), slots: make(gate, maxInFlight)}
+	login, err := chooseLogin(config, to.origin, cloud)
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{login: login, slots: make(gate, maxInFlight)}
 	c.endpoint = Endpoint{Name: name, URL: config.Host, Context: to.context, CADigest: caDigest(config), Login: c.login.description}
 
 	config.UserAgent = "hawser/" + Version
 	config.Dial = (&net.Dialer{Timeout: dialTimeout, KeepAlive: 30 * time.Second}).DialContext
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return wire{next} })
-	transport, err := rest.TransportFor(config)
+	transport, err := login.transport(config)
 	if err != nil {
 		return nil, fmt.Errorf("setting up the connection to %s: %w", c.endpoint, err)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"net/url"
 	"strings"
 	"time"
 
@@ -24,6 +25,20 @@ type EKS struct {
 
 // eksTokenLife is fixed by STS, whatever X-Amz-Expires says.
 const eksTokenLife = 15 * time.Minute
+
+const eksPrefix = "k8s-aws-v1."
+
+// eksExpiry reads the rest of a token after its prefix. It is zero for one of another form.
+func eksExpiry(encoded string) time.Time {
+	signed, _ := base64.RawURLEncoding.DecodeString(strings.TrimRight(encoded, "="))
+	_, rawQuery, _ := strings.Cut(string(signed), "?")
+	query, _ := url.ParseQuery(rawQuery)
+	date, err := time.Parse("20060102T150405Z", query.Get("X-Amz-Date"))
+	if err != nil {
+		return time.Time{}
+	}
+	return date.Add(eksTokenLife)
+}
 
 func (e *EKS) check(found *problems) {
 	if e == nil {
@@ -70,7 +85,7 @@ func (e *EKS) token(ctx context.Context) (string, time.Time, error) {
 	if err != nil {
 		return "", time.Time{}, err
 	}
-	return "k8s-aws-v1." + base64.RawURLEncoding.EncodeToString([]byte(signed.URL)), expiry, nil
+	return eksPrefix + base64.RawURLEncoding.EncodeToString([]byte(signed.URL)), expiry, nil
 }
 
 func (e *EKS) awsConfig(ctx context.Context) (aws.Config, error) {

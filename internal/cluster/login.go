@@ -6,12 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"strings"
 	"time"
 
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/transport"
 	"k8s.io/client-go/util/cert"
 
 	"hawser.local/hawser/internal/redact"
@@ -22,9 +24,9 @@ type login struct {
 	description string
 	tokens      *tokenCache // Nil where client-go supplies the credential.
 	renewable   bool        // A second try after a 401 may carry a new credential.
-	expiry      time.Time   // Of a fixed credential, where it can be told.
-
-	failureAdvice string // For when the login gives no credential.
+	fixedToken  bool
+	expiry      time.Time // Of a fixed credential, where it can be told.
+	plugin      *plugin   // Nil without an exec command.
 }
 
 // cloudLogin is a login through a cloud's SDK.
@@ -62,42 +64,61 @@ func contentsOrFile(argument, value, marker string) ([]byte, error) {
 }
 
 // chooseLogin names the credential that the server will go by, and takes over
-// from client-go those that it would not renew after a 401.
-func chooseLogin(config *rest.Config, origin string, cloud *cloudLogin) login {
+// from client-go those that have to be renewed.
+func chooseLogin(config *rest.Config, origin string, cloud *cloudLogin) (login, error) {
+	defer func() { config.ExecProvider = nil }()
 	switch {
 	case !rest.IsConfigTransportTLS(*config):
-		return login{description: "no credentials, since the URL is not https"}
+		return login{description: "no credentials, since the URL is not https"}, nil
 	case cloud != nil:
-		return login{description: cloud.description, tokens: newTokenCache(cloud.fetch), renewable: true}
+		return login{description: cloud.description, tokens: newTokenCache(cloud.fetch, fetchTimeout), renewable: true}, nil
 	case len(config.CertData) > 0 || config.CertFile != "":
-		return login{description: "the client certificate " + origin, expiry: certificateExpiry(config.CertData)}
+		return login{description: "the client certificate " + origin, expiry: certificateExpiry(config.CertData)}, nil
 	case config.BearerTokenFile != "":
-		tokens := newTokenCache(tokenFile(config.BearerTokenFile))
-		config.BearerToken, config.BearerTokenFile, config.ExecProvider = "", "", nil
-		return login{description: "the token file " + origin, tokens: tokens, renewable: true}
+		tokens := newTokenCache(tokenFile(config.BearerTokenFile), fetchTimeout)
+		config.BearerToken, config.BearerTokenFile = "", ""
+		return login{description: "the token file " + origin, tokens: tokens, renewable: true}, nil
 	case config.BearerToken != "":
-		return login{description: "the token " + origin, expiry: tokenExpiry(config.BearerToken)}
+		return login{description: "the token " + origin, fixedToken: true, expiry: tokenExpiry(config.BearerToken)}, nil
 	case config.Username != "":
-		return login{description: "the username and password " + origin}
+		return login{description: "the username and password " + origin}, nil
 	case config.ExecProvider != nil:
-		return login{
-			description:   fmt.Sprintf("the exec command %q %s", config.ExecProvider.Command, origin),
-			renewable:     true,
-			failureAdvice: "Run the command yourself, with the same arguments and environment, to see what it reports.",
+		p, err := pluginFor(config)
+		if err != nil {
+			return login{}, err
 		}
+		return login{description: fmt.Sprintf("the exec command %q %s", p.config.Command, origin), tokens: p.tokens, renewable: true, plugin: p}, nil
 	case config.AuthProvider != nil:
-		return login{description: fmt.Sprintf("the auth-provider %q %s", config.AuthProvider.Name, origin)}
+		return login{description: fmt.Sprintf("the auth-provider %q %s", config.AuthProvider.Name, origin)}, nil
 	}
-	return login{description: "no credentials"}
+	return login{description: "no credentials"}, nil
+}
+
+// transport returns the way to the server, with whatever credential is not a renewed token.
+func (l login) transport(config *rest.Config) (http.RoundTripper, error) {
+	settings, err := config.TransportConfig()
+	if err != nil {
+		return nil, err
+	}
+	if l.plugin != nil {
+		l.plugin.attach(settings)
+	}
+	return transport.New(settings)
 }
 
 // rejectionAdvice says what to do about a 401.
 func (l login) rejectionAdvice(now time.Time) string {
-	if l.expiry.IsZero() || l.expiry.After(now) {
-		return "Check that the credential is meant for this cluster, and is still valid."
+	const (
+		check = "Check that the credential is meant for this cluster, and is still valid."
+		renew = "a fixed one cannot be renewed. Log in with exec, eks, gke or aks, which renew theirs during a run."
+	)
+	switch {
+	case l.expiry.IsZero() && l.fixedToken:
+		return check + " The token may have expired, and " + renew
+	case l.expiry.IsZero() || l.expiry.After(now):
+		return check
 	}
-	return fmt.Sprintf("The credential expired at %s, and a fixed one cannot be renewed. "+
-		"Log in with exec, eks, gke or aks, which renew theirs during a run.", l.expiry.UTC().Format(time.RFC3339))
+	return fmt.Sprintf("The credential expired at %s, and %s", l.expiry.UTC().Format(time.RFC3339), renew)
 }
 
 func certificateExpiry(data []byte) time.Time {
@@ -108,9 +129,12 @@ func certificateExpiry(data []byte) time.Time {
 	return certificates[0].NotAfter
 }
 
-// tokenExpiry reads a JWT's exp claim. It serves only to word an error, so the
+// tokenExpiry reads a JWT's exp claim, or the date of an EKS token. It serves only to word an error, so the
 // signature does not matter.
 func tokenExpiry(token string) time.Time {
+	if encoded, isEKS := strings.CutPrefix(token, eksPrefix); isEKS {
+		return eksExpiry(encoded)
+	}
 	parts := strings.Split(token, ".")
 	if len(parts) != 3 {
 		return time.Time{}
@@ -127,7 +151,11 @@ func tokenExpiry(token string) time.Time {
 func tokenFile(path string) fetchToken {
 	return func(context.Context) (string, time.Time, error) {
 		data, err := os.ReadFile(path)
-		return strings.TrimSpace(string(data)), time.Now().Add(2 * time.Minute), err
+		token := strings.TrimSpace(string(data))
+		if err == nil && token == "" {
+			err = errors.New("the token is empty")
+		}
+		return token, time.Now().Add(2 * time.Minute), err
 	}
 }
 

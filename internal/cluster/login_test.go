@@ -2,7 +2,9 @@ package cluster
 
 import (
 	"context"
+	"crypto/x509"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +13,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -191,8 +194,9 @@ func jwtExpiringAt(expiry int64) string {
 
 func TestRejectedToken(t *testing.T) {
 	for token, advice := range map[string]string{
-		"opaque-canary":          "Check that the credential is meant for this cluster",
-		jwtExpiringAt(1e10):      "Check that the credential is meant for this cluster",
+		"opaque-canary":     "Check that the credential is meant for this cluster",
+		jwtExpiringAt(1e10): "Check that the credential is meant for this cluster",
+		eksPrefix + base64.RawURLEncoding.EncodeToString([]byte("https://sts/?X-Amz-Date=20000101T000000Z")): "expired at 2000-01-01T00:15:00Z",
 		jwtExpiringAt(946684800): "expired at 2000-01-01T00:00:00Z, and a fixed one cannot be renewed. Log in with exec, eks, gke or aks",
 	} {
 		var requests atomic.Int32
@@ -211,6 +215,7 @@ func TestRejectedToken(t *testing.T) {
 func execPlugin(mode string) int {
 	runs, _ := os.ReadFile(os.Args[1])
 	if os.WriteFile(os.Args[1], append(runs, '.'), 0o600) != nil || mode == "fail" {
+		fmt.Fprintln(os.Stderr, "session ended:", "eyJhbGciOiJub25lIn0."+jwtExpiringAt(1))
 		return 3
 	}
 	for mode == "hang" {
@@ -222,7 +227,15 @@ func execPlugin(mode string) int {
 		fmt.Println(`{"apiVersion":"client.authentication.k8s.io/v1","kind":"canary"}`)
 		return 0
 	}
-	fmt.Printf(`{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":"exec-token-%d"}}`, len(runs)+1)
+	status := env{"token": fmt.Sprint("exec-token-", len(runs)+1)}
+	switch mode {
+	case "certificate":
+		fresh := newPair()
+		status = env{"clientCertificateData": fresh.cert, "clientKeyData": fresh.key}
+	case "input":
+		status["token"] = os.Getenv("KUBERNETES_EXEC_INFO")
+	}
+	_ = json.NewEncoder(os.Stdout).Encode(map[string]any{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": status})
 	return 0
 }
 
@@ -250,14 +263,52 @@ func TestExecIsRenewedAfter401(t *testing.T) {
 	equal(t, "redacted", redact.Text("exec-token-2"), redact.Mask)
 }
 
+func TestExecCertificateIsRenewedAfter401(t *testing.T) {
+	var first atomic.Pointer[x509.Certificate]
+	client, runs := execClient(t, "certificate", func(w http.ResponseWriter, r *http.Request) {
+		if first.CompareAndSwap(nil, r.TLS.PeerCertificates[0]); first.Load().Equal(r.TLS.PeerCertificates[0]) {
+			unauthorized(w, r)
+			return
+		}
+		echo(w, r)
+	})
+	equal(t, "sent", sentBy(t, client), carried{Certificate: true})
+	equal(t, "runs", runs(), 2)
+}
+
+func TestExecIsToldOfTheCluster(t *testing.T) {
+	self, err := os.Executable()
+	must(t, err)
+	server := *serve(t, echo).Host
+	sent := sentBy(t, connect(t, Settings{Kubeconfig: fmt.Sprintf(`
+current-context: c
+contexts: [{name: c, context: {cluster: c, user: u}}]
+clusters:
+- name: c
+  cluster: {server: %q, insecure-skip-tls-verify: true, extensions: [{name: client.authentication.k8s.io/exec, extension: {audience: a}}]}
+users:
+- name: u
+  user:
+    exec: {apiVersion: client.authentication.k8s.io/v1, command: %q, args: [%q], env: [{name: EXEC_PLUGIN, value: input}],
+      provideClusterInfo: true, interactiveMode: Never}`, server, self, filepath.Join(t.TempDir(), "runs"))}))
+	equal(t, "input", sent.Authorization, `Bearer {"kind":"ExecCredential","apiVersion":"client.authentication.k8s.io/v1","spec":{"cluster":{"server":"`+
+		server+`","insecure-skip-tls-verify":true,"config":{"audience":"a"}},"interactive":false}}`)
+}
+
+func TestExecReportHidesSecrets(t *testing.T) {
+	command := exec.Command("login", "--verbose", "--client-secret", "first", "--password=second", "--user", "ann")
+	command.Env = []string{"AWS_SECRET_ACCESS_KEY=three", "AWS_PROFILE=ops"}
+	equal(t, "report", strings.ReplaceAll(report("first second three\nann ops\n", command), redact.Mask, "*"), ", and reported:\n\n  * * *\n  ann ops")
+}
+
 func TestExecFailures(t *testing.T) {
 	for mode, test := range map[string]struct {
 		want string
 		runs int
 	}{
-		"fail":   {"exit code 3", 1},
-		"garble": {": the command did not print an ExecCredential of the configured api_version\n", 1},
-		"token":  {"Unauthorized", 3}, // client-go renews after each of the two 401s.
+		"fail":   {"(exit status 3), and reported:\n\n  session ended: " + redact.Mask, 1},
+		"garble": {": the command did not print an ExecCredential of client.authentication.k8s.io/v1", 1},
+		"token":  {"Unauthorized", 2},
 	} {
 		client, runs := execClient(t, mode, unauthorized)
 		for range 5 {
@@ -306,7 +357,7 @@ func TestTokensAreSharedAndRenewedEarly(t *testing.T) {
 		cache := newTokenCache(func(context.Context) (string, time.Time, error) {
 			fetches++
 			return fmt.Sprint(fetches), time.Now().Add(15 * time.Minute), outage
-		})
+		}, fetchTimeout)
 		after := func(pause time.Duration) string {
 			time.Sleep(pause)
 			token, err := cache.get(t.Context())

@@ -2,12 +2,12 @@ package cluster
 
 import (
 	"context"
-	"errors"
 	"sync/atomic"
 	"time"
 )
 
-// fetchToken gets a new bearer token, and says when it expires.
+// fetchToken gets a new bearer token, and says when it expires. The token is
+// empty for a login that gave a certificate instead.
 type fetchToken func(context.Context) (token string, expiry time.Time, err error)
 
 // passingLoginError is a failure to fetch a token that is worth another try.
@@ -20,9 +20,10 @@ const (
 
 // tokenCache shares one token among all requests.
 type tokenCache struct {
-	fetch   fetchToken
-	gate    gate
-	current atomic.Pointer[token]
+	fetch    fetchToken
+	patience time.Duration
+	gate     gate
+	current  atomic.Pointer[token]
 }
 
 type token struct {
@@ -30,8 +31,8 @@ type token struct {
 	renewAt, expiry time.Time
 }
 
-func newTokenCache(fetch fetchToken) *tokenCache {
-	return &tokenCache{fetch: fetch, gate: make(gate, 1)}
+func newTokenCache(fetch fetchToken, patience time.Duration) *tokenCache {
+	return &tokenCache{fetch: fetch, patience: patience, gate: make(gate, 1)}
 }
 
 func (c *tokenCache) get(ctx context.Context) (*token, error) {
@@ -44,12 +45,9 @@ func (c *tokenCache) get(ctx context.Context) (*token, error) {
 		return old, nil
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
+	ctx, cancel := context.WithTimeout(ctx, c.patience)
 	defer cancel()
 	value, expiry, err := c.fetch(ctx)
-	if err == nil && value == "" {
-		err = errors.New("the token is empty")
-	}
 	if err != nil {
 		if old == nil || !time.Now().Before(old.expiry) {
 			return nil, err
