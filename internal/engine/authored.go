@@ -2,20 +2,34 @@ package engine
 
 import (
 	"slices"
+	"strings"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"hawser.local/hawser/internal/object"
 )
 
-// systemManagers are the parts of Kubernetes that write into others' objects.
-var systemManagers = []string{"kube-controller-manager", "kube-scheduler", "kubelet"}
+const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+
+// systemManagers are the parts of Kubernetes that make objects, or write into others'.
+var systemManagers = []string{
+	"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "clusterrole-aggregation-controller",
+	"api-priority-and-fairness-config-producer-v1", "api-priority-and-fairness-config-consumer-v1",
+}
 
 // bookkeeping are the labels and annotations that the server or kubectl writes
-// under the author's name.
+// under the author's name. In an object that records no owners, so do controllers.
 var bookkeeping = []object.Path{
-	{"metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"},
+	{"metadata", "annotations", lastApplied},
 	{"metadata", "annotations", "deprecated.daemonset.template.generation"},
+	{"metadata", "annotations", "deployment.kubernetes.io/revision"},
+	{"metadata", "annotations", "pv.kubernetes.io/bind-completed"},
+	{"metadata", "annotations", "pv.kubernetes.io/bound-by-controller"},
 	{"metadata", "labels", "kubernetes.io/metadata.name"},
 }
+
+// jobLabels are what the server selects a Job's pods by, unless its selector is manual.
+var jobLabels = []string{"controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"}
 
 // Authored returns the part of a live object that its authors wrote, without
 // what admission and controllers put there. It holds the server's defaults,
@@ -26,7 +40,10 @@ func Authored(live object.Object, owner Owner) object.Object {
 		authors := root.authors()
 		authored, _ = root.part(map[string]any(live), func(m *manager) bool { return slices.Contains(authors, m) }).(map[string]any)
 	}
-	for _, path := range bookkeeping {
+	for _, path := range slices.Concat(bookkeeping, generated(live)) {
+		if path.In(authored) == nil {
+			continue
+		}
 		authored = authored.With(path, nil)
 		if parent := path[:len(path)-1]; object.IsEmpty(parent.In(authored)) {
 			authored = authored.With(parent, nil)
@@ -38,19 +55,58 @@ func Authored(live object.Object, owner Owner) object.Object {
 	return Canonical(named(authored, live.Ref()))
 }
 
-// authors are we and people. Where we never wrote, they are also the programs
-// that did more than mark the object's metadata.
+// generated returns the places in this object that no author wrote, whoever owns them.
+func generated(live object.Object) []object.Path {
+	var paths []object.Path
+	if live.Ref().GroupKind() == "Job.batch" && live.Get("spec", "manualSelector") != true {
+		paths = append(paths, object.Path{"spec", "selector"})
+		for _, key := range jobLabels {
+			paths = append(paths, object.Path{"metadata", "labels", key}, object.Path{"spec", "template", "metadata", "labels", key})
+		}
+	}
+	if IsSecret(live.Ref()) {
+		// Other tools than kubectl keep a copy of what they applied, values and all.
+		for key := range live.Map("metadata", "annotations") {
+			if copied, _ := object.Decode([]byte(live.Text("metadata", "annotations", key))); copied["data"] != nil || copied["stringData"] != nil {
+				paths = append(paths, object.Path{"metadata", "annotations", key})
+			}
+		}
+	}
+	return paths
+}
+
+// authors are we and people. Programs, such as Helm, are authors too where one
+// of them wrote most of the object, or where one chose an image. Otherwise
+// what they add, such as a CA bundle, stays theirs.
 func (p place) authors() []*manager {
+	substantial := slices.DeleteFunc(slices.Clone(p.stakes), func(s stake) bool { return p.onlyMarks(s) || isSystem(s) })
+	byProgram := len(substantial) > 0 &&
+		slices.MaxFunc(substantial, func(a, b stake) int { return a.below.Size() - b.below.Size() }).role == controller
 	var authors []*manager
 	for _, s := range p.stakes {
-		onlyMarks := s.below.Members.Size()+s.below.Children.Size() == 1 &&
-			p.field("metadata").has(func(m *manager) bool { return m == s.manager })
-		program := s.role == controller && !p.has(isUs) && !onlyMarks && !slices.Contains(systemManagers, s.name)
-		if s.role == us || s.role == person || program || len(p.stakes) == 1 {
+		program := s.role == controller && slices.Contains(substantial, s) && (byProgram || s.ownsImage())
+		if s.role == us || s.role == person || program || len(p.stakes) == 1 || len(substantial) == 0 && !p.onlyMarks(s) {
 			authors = append(authors, s.manager)
 		}
 	}
 	return authors
+}
+
+func isSystem(s stake) bool { return slices.Contains(systemManagers, s.name) }
+
+// onlyMarks reports whether a manager owns nothing outside the object's metadata.
+func (p place) onlyMarks(s stake) bool {
+	marks := true
+	s.below.Iterate(func(path fieldpath.Path) {
+		marks = marks && path[0].FieldName != nil && *path[0].FieldName == "metadata"
+	})
+	return marks
+}
+
+func (s stake) ownsImage() bool {
+	owns := false
+	s.below.Iterate(func(path fieldpath.Path) { owns = owns || strings.HasSuffix(path.String(), "].image") })
+	return owns
 }
 
 // withoutAdmitted drops the tolerations that admission gives every pod. The
@@ -68,4 +124,39 @@ func withoutAdmitted(tolerations []object.Object) any {
 		return nil
 	}
 	return kept
+}
+
+// Automatic reports whether a program makes and keeps the object, so that
+// nobody would declare it: a controller owns it, Kubernetes itself made it, or
+// it is Helm's record of a release.
+func Automatic(live object.Object) bool {
+	ref := live.Ref()
+	if controllerOf(live) != "" || ref.GroupKind() == "ServiceAccount" && ref.Name == "default" || IsSecret(ref) && live["type"] == "helm.sh/release.v1" {
+		return true
+	}
+	root := rootOf(live, Owner{})
+	// What only bears labels, such as a namespace, is its author's even if a controller has marked it too.
+	bySystem := slices.ContainsFunc(root.stakes, func(s stake) bool { return isSystem(s) && (s.name == "kube-apiserver" || !root.onlyMarks(s)) })
+	return bySystem && !slices.ContainsFunc(root.stakes, func(s stake) bool { return !isSystem(s) && !root.onlyMarks(s) })
+}
+
+// LastApplied returns the document that `kubectl apply` was given, in its
+// author's spelling, if nobody has written anything else. Otherwise it is nil.
+func LastApplied(live object.Object, owner Owner) object.Object {
+	applied, err := object.Decode([]byte(live.Text("metadata", "annotations", lastApplied)))
+	authors := rootOf(live, owner).authors()
+	if err != nil || applied.Ref() != live.Ref() || len(authors) != 1 || authors[0].name != "kubectl-client-side-apply" {
+		return nil
+	}
+	if object.IsEmpty(applied.Get("metadata", "annotations")) {
+		applied = applied.With(object.Path{"metadata", "annotations"}, nil)
+	}
+	// What `kubectl get` printed before it was applied is no configuration.
+	if applied["status"] != nil || slices.ContainsFunc(serverMetadata, func(name string) bool { return applied.Get("metadata", name) != nil }) {
+		return nil
+	}
+	if len(compare(Canonical(applied), live, Comparison{Owner: owner})) > 0 {
+		return nil
+	}
+	return applied
 }

@@ -25,6 +25,7 @@ type Engine struct {
 	reads    readBatches
 	watches  feeds
 	promises statusPromises
+	bodies   customBodies
 }
 
 // New does no I/O.

@@ -127,13 +127,17 @@ func section(title string, lines []string) string {
 	}
 	shown := []string{"\n\n" + title}
 	for _, line := range lines {
-		printable := strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) {
-				return ' '
-			}
-			return r
-		}, redact.Text(line))
-		shown = append(shown, fmt.Sprintf("  %.500s", strings.TrimRight(printable, " ")))
+		shown = append(shown, fmt.Sprintf("  %.500s", strings.TrimRight(printable(redact.Text(line)), " ")))
 	}
 	return strings.Join(shown, "\n")
+}
+
+// printable keeps others' text from steering a terminal.
+func printable(line string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, line)
 }

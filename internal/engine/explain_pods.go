@@ -90,24 +90,33 @@ func (e *Engine) troubledPods(ctx context.Context, live object.Object) []trouble
 
 // selected lists the objects of a kind that match a workload's selector.
 func (e *Engine) selected(ctx context.Context, workload object.Object, apiVersion, kind string) []object.Object {
+	selector, ok := selectorOf(workload)
+	if !ok {
+		return nil
+	}
+	in := object.Ref{APIVersion: apiVersion, Kind: kind, Namespace: workload.Ref().Namespace}
+	return e.firstPage(ctx, in, url.Values{"labelSelector": {selector}})
+}
+
+// selectorOf spells the selector of a workload's pods, if it has one.
+func selectorOf(workload object.Object) (string, bool) {
 	fields := workload.Map("spec", "selector")
 	switch workload.Ref().GroupKind() {
 	case "Deployment.apps", "DaemonSet.apps", "StatefulSet.apps", "ReplicaSet.apps", "Job.batch":
 	case "ReplicationController":
 		fields = object.Object{"matchLabels": map[string]any(fields)}
 	default:
-		return nil
+		return "", false
 	}
 	var written metav1.LabelSelector
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &written) != nil {
-		return nil
+		return "", false
 	}
 	selector, err := metav1.LabelSelectorAsSelector(&written)
 	if err != nil {
-		return nil
+		return "", false
 	}
-	in := object.Ref{APIVersion: apiVersion, Kind: kind, Namespace: workload.Ref().Namespace}
-	return e.firstPage(ctx, in, url.Values{"labelSelector": {selector.String()}})
+	return selector.String(), true
 }
 
 // podOwners maps the uid of each controller of a workload's pods to whether it

@@ -34,6 +34,8 @@ type Change struct {
 	Baseline          Baseline
 	// Contested is what Contested returned for the drift that Previous shows.
 	Contested []string
+	// Renamed is set when the manager's name changes, so that ownership must pass even if nothing else does.
+	Renamed bool
 	// Live saves a read, if the caller has the object. It may be stale.
 	Live object.Object
 }
@@ -105,7 +107,7 @@ func (w *writer) change(ctx context.Context, c Change, live object.Object, exact
 	}
 	var err error
 	switch {
-	case equal(target, live) && (w.dryRun || c.holds(live)):
+	case equal(target, live) && (w.dryRun || !c.Renamed || c.holds(live)):
 	case w.dryRun:
 		// A dry run cannot move ownership first, and without that apply would be wrong.
 		live, err = w.rewrite(ctx, live, target)

@@ -131,6 +131,9 @@ func (w *waiter) settle(ctx context.Context) (bool, error) {
 	if verdict != w.verdict && (verdict.State != readiness.Ready || w.verdict.Reason != "") {
 		redact.Log().Info("waiting", "object", w.last.Ref().String(), "state", verdict.State.String(), "because", verdict.Reason)
 	}
+	if verdict != w.verdict && verdict.State == readiness.Progressing {
+		reportProgress(ctx, verdict.Reason)
+	}
 	w.verdict = verdict
 	switch {
 	case verdict.State == readiness.Ready:

@@ -109,6 +109,15 @@ func (r Ref) Same(other Ref) bool {
 	return r.GroupKind() == other.GroupKind() && r.Namespace == other.Namespace && r.Name == other.Name
 }
 
+// Outline returns the object that has only the fields that spell the reference.
+func (r Ref) Outline() Object {
+	metadata := map[string]any{"name": r.Name}
+	if r.Namespace != "" {
+		metadata["namespace"] = r.Namespace
+	}
+	return Object{"apiVersion": r.APIVersion, "kind": r.Kind, "metadata": metadata}
+}
+
 // String gives the form used in messages, such as "Deployment shop/web".
 func (r Ref) String() string {
 	if r.Namespace == "" {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -70,13 +71,13 @@ func (s *Server) ImportResourceState(ctx context.Context, request *tfprotov6.Imp
 // GenerateResourceConfig implements tfprotov6.ResourceServer.
 func (s *Server) GenerateResourceConfig(ctx context.Context, request *tfprotov6.GenerateResourceConfigRequest) (*tfprotov6.GenerateResourceConfigResponse, error) {
 	response := &tfprotov6.GenerateResourceConfigResponse{}
-	response.Diagnostics = s.manage(ctx, request.TypeName, func(x *exchange, managed resource.Managed, t *value.Type) error {
+	response.Diagnostics = s.manage(ctx, request.TypeName, func(x *exchange, managed resource.Managed, t *value.Type) (err error) {
 		state := x.decode(request.State, t)
 		if abridger, ok := managed.(resource.Abridger); ok && state != nil {
-			state = abridger.Abridge(state)
+			state, err = abridger.Abridge(x.Call, state)
 		}
 		response.Config = x.encode(state, t)
-		return nil
+		return err
 	})
 	return response, nil
 }
@@ -85,10 +86,6 @@ func (s *Server) GenerateResourceConfig(ctx context.Context, request *tfprotov6.
 func (s *Server) MoveResourceState(ctx context.Context, request *tfprotov6.MoveResourceStateRequest) (*tfprotov6.MoveResourceStateResponse, error) {
 	response := &tfprotov6.MoveResourceStateResponse{}
 	response.Diagnostics = s.manage(ctx, request.TargetTypeName, func(x *exchange, managed resource.Managed, t *value.Type) (err error) {
-		mover, ok := managed.(resource.Mover)
-		if !ok {
-			return &resource.Problem{Summary: "Cannot move to " + request.TargetTypeName, Detail: "It takes no other type's state. Remove the moved block."}
-		}
 		source := resource.Source{TypeName: request.SourceTypeName, Instance: resource.Instance{Private: request.SourcePrivate}}
 		// OpenTofu sends only the last part of the address.
 		if path.Base(request.SourceProviderAddress) == path.Base(Address) {
@@ -97,7 +94,7 @@ func (s *Server) MoveResourceState(ctx context.Context, request *tfprotov6.MoveR
 		if source.State, err = open(source.Type, request.SourceSchemaVersion, request.SourceState); err != nil {
 			return err
 		}
-		moved, err := mover.MoveFrom(source)
+		moved, err := move(source, request.TargetTypeName, managed)
 		if err != nil {
 			return err
 		}
@@ -105,4 +102,15 @@ func (s *Server) MoveResourceState(ctx context.Context, request *tfprotov6.MoveR
 		return nil
 	})
 	return response, nil
+}
+
+func move(source resource.Source, name string, to resource.Managed) (resource.Instance, error) {
+	if mover, ok := to.(resource.Mover); ok {
+		return mover.MoveFrom(source)
+	}
+	// A type shares its state with its unversioned name, and with its namesake in hashicorp/kubernetes.
+	if source.Type != nil && strings.TrimSuffix(source.TypeName, "_v1") == strings.TrimSuffix(name, "_v1") {
+		return source.Instance, nil
+	}
+	return resource.Instance{}, resource.CannotMove(source, name+" takes no other type's state.")
 }

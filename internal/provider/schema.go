@@ -25,6 +25,12 @@ func (s *Server) GetMetadata(context.Context, *tfprotov6.GetMetadataRequest) (*t
 	for name := range functions() {
 		metadata.Functions = append(metadata.Functions, tfprotov6.FunctionMetadata{Name: name})
 	}
+	for name := range listings() {
+		metadata.ListResources = append(metadata.ListResources, tfprotov6.ListResourceMetadata{TypeName: name})
+	}
+	for name := range actions() {
+		metadata.Actions = append(metadata.Actions, tfprotov6.ActionMetadata{TypeName: name})
+	}
 	return metadata, nil
 }
 
@@ -36,6 +42,8 @@ func (s *Server) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchema
 		ResourceSchemas:          schemasOf(resources()),
 		DataSourceSchemas:        schemasOf(dataSources()),
 		EphemeralResourceSchemas: schemasOf(ephemeralResources()),
+		ListResourceSchemas:      schemasOf(listings()),
+		ActionSchemas:            actionSchemas(),
 		Functions:                signatures(),
 	}, nil
 }

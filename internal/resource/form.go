@@ -123,6 +123,3 @@ func (l Lifecycle) Upgrade(version int64, stored value.Object) {
 		form.Upgrade(version, stored)
 	}
 }
-
-// Abridge implements Abridger.
-func (l Lifecycle) Abridge(state value.Object) value.Object { return l.Shorten(state, false) }

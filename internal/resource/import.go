@@ -3,20 +3,12 @@ package resource
 import (
 	"cmp"
 	"fmt"
-	"strings"
+	"maps"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
-
-	"hawser.local/hawser/internal/catalog"
 	"hawser.local/hawser/internal/engine"
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/value"
 )
-
-// clusterSeparator sets a cluster's name before an import id: "prod//shop/web".
-// No object's id has it, while a context's name may hold anything else.
-const clusterSeparator = "//"
 
 // Import implements Importer.
 func (l Lifecycle) Import(call *Call, id string, identity value.Object) (Instance, error) {
@@ -30,135 +22,124 @@ func (l Lifecycle) Import(call *Call, id string, identity value.Object) (Instanc
 	}
 	call, cancel := call.Within(DefaultTimeout)
 	defer cancel()
-	located, _, err := target.Locate(call, object.Ref{APIVersion: ref.APIVersion, Kind: ref.Kind, Namespace: cmp.Or(ref.Namespace, "default"), Name: ref.Name})
+	live, err := findForImport(call, target, ref)
 	if err != nil {
-		return Instance{}, Failure("import", ref, target, err)
+		return Instance{}, err
+	}
+	state := l.adoption(call, target, live)
+	value.Put(state, ClusterArgument, arguments[ClusterArgument])
+	memory := Memory{
+		Adopted: true, Imported: true, Unclaimed: l.Kind() != nil && engine.IsSecret(ref),
+		Cluster: target.Record(call, nil, live.Ref().Namespace),
+	}
+	declared, err := l.declared(state, state)
+	memory.Baseline = engine.Tolerate(declared, live, l.Options(nil).Owner)
+	call.imported.Store(live.UID(), target)
+	return Instance{state, memory.Private()}, err
+}
+
+func findForImport(call *Call, target *Target, ref object.Ref) (object.Object, error) {
+	located := ref
+	located.Namespace = cmp.Or(ref.Namespace, "default")
+	located, _, err := target.Locate(call, located)
+	if err != nil {
+		return nil, Failure("import", ref, target, err)
 	}
 	live, err := target.Read(call, located)
 	if err != nil {
-		return Instance{}, Failure("import", located, target, err)
+		return nil, Failure("import", located, target, err)
 	}
 	if live == nil {
-		return Instance{}, &Problem{
+		return nil, &Problem{
 			Summary: fmt.Sprintf("Cannot import %s from %s", located, target),
 			Detail:  "The cluster has no such object. Check the name, the namespace and the cluster.",
 		}
 	}
-	instance := l.Adoption(call, target, live)
-	value.Put(instance.State, ClusterArgument, arguments[ClusterArgument])
-	return instance, nil
+	return live, nil
 }
 
-// Adoption returns the instance that importing a live object gives.
-func (l Lifecycle) Adoption(call *Call, target *Target, live object.Object) Instance {
+// adoption returns the state that stands for a live object.
+func (l Lifecycle) adoption(call *Call, target *Target, live object.Object) value.Object {
 	ConcealSecret(live)
 	owner := l.Options(nil).Owner
-	authored := engine.Authored(live, owner)
-	for _, collection := range []string{"labels", "annotations"} {
-		for key := range authored.Map("metadata", collection) {
-			if call.matches(collection, key) {
-				delete(authored.Map("metadata", collection), key)
+	if l.Kind() != nil {
+		// A typed plan is empty whether or not the configuration repeats a default that the state has.
+		return l.declaring(call, engine.Authored(live, owner), live)
+	}
+	written := engine.LastApplied(live, owner)
+	if written == nil {
+		written = target.Written(call, live, owner)
+	}
+	// Terraform would print a manifest's values, and what it does not declare it leaves alone.
+	return l.declaring(call, withoutSecretData(written), live)
+}
+
+func withoutSecretData(o object.Object) object.Object {
+	if !engine.IsSecret(o.Ref()) {
+		return o
+	}
+	return o.With(object.Path{"data"}, nil).With(object.Path{"stringData"}, nil)
+}
+
+// declaring is Adopt, less the labels and annotations that the provider ignores or supplies.
+func (l Lifecycle) declaring(call *Call, declared, live object.Object) value.Object {
+	supplied := value.Object{}
+	for name, path := range defaulted {
+		own, defaults := maps.Clone(value.Block(path.In(declared))), value.Object{}
+		for key, v := range value.Block(path.In(live)) {
+			if value.Block(call.Defaults[name])[key] == v {
+				defaults[key] = v
 			}
 		}
+		maps.DeleteFunc(own, func(key string, _ any) bool { return defaults[key] != nil || call.matches(path[1], key) })
+		declared = declared.With(path, withoutOwn(own, nil))
+		value.Put(supplied, name, withoutOwn(defaults, nil))
 	}
-	state := l.Adopt(authored, live)
-	memory := Memory{Adopted: true, Cluster: target.Record(call, nil, live.Ref().Namespace)}
-	if declared, err := l.declared(state, state); err == nil {
-		memory.Baseline = engine.Tolerate(declared, live, owner)
-	}
-	return Instance{state, memory.Private()}
+	state := l.Adopt(declared, live)
+	maps.Copy(state, supplied)
+	return state
 }
 
-func (l Lifecycle) importTarget(id string, identity value.Object) (arguments value.Object, ref object.Ref, err error) {
-	arguments = value.Object{}
-	if identity != nil {
-		value.Put(arguments, ClusterArgument, identity[ClusterArgument])
-		ref = object.Ref{
-			APIVersion: value.Text(identity["api_version"]), Kind: value.Text(identity["kind"]),
-			Namespace: value.Text(identity["namespace"]), Name: value.Text(identity["name"]),
+// Abridge implements Abridger. A typed state cannot tell an address that the
+// user chose from one that the server did, so it asks the object.
+func (l Lifecycle) Abridge(call *Call, state value.Object) (value.Object, error) {
+	config := state
+	if l.Kind() != nil {
+		target, err := call.Connect(state)
+		if err != nil {
+			return nil, err
 		}
-	} else {
-		if at := strings.LastIndex(id, clusterSeparator); at > 0 {
-			arguments[ClusterArgument], id = id[:at], id[at+len(clusterSeparator):]
+		ref, _ := l.Holds(state)
+		live, err := findForImport(call, target, ref)
+		if err != nil {
+			return nil, err
 		}
-		if ref, err = parseID(id, l.Kind()); err != nil {
-			return nil, ref, err
-		}
+		written := withoutSecretData(target.Written(call, live, l.Options(nil).Owner))
+		config = l.declaring(call, written, object.Object{"metadata": live["metadata"]})
+		value.Put(config, ClusterArgument, state[ClusterArgument])
 	}
-	if kind := l.Kind(); kind != nil {
-		ref.APIVersion, ref.Kind = kind.APIVersion, kind.Kind
+	config = l.Shorten(config, false)
+	for name := range defaulted {
+		delete(config, name)
 	}
-	return arguments, ref, nil
+	return config, nil
 }
 
-// ID spells a reference as an import id: the short form for a resource of one
-// kind, and the long form for one that takes any.
-func ID(ref object.Ref, kind *catalog.Kind) string {
-	if kind == nil {
-		id := fmt.Sprintf("apiVersion=%s,kind=%s,name=%s", ref.APIVersion, ref.Kind, ref.Name)
-		if ref.Namespace != "" {
-			id += ",namespace=" + ref.Namespace
-		}
-		return id
+// checkImportedCluster refuses to replace an object because its import block
+// and its configuration name different clusters: that would delete a namesake.
+func (p *planning) checkImportedCluster() error {
+	source, justNow := p.call.imported.Load(p.uid)
+	if !justNow {
+		return nil
 	}
-	if kind.Namespaced {
-		return ref.Namespace + "/" + ref.Name
+	id := ID(p.ref, p.Kind())
+	if name := value.Text(p.config[ClusterArgument]); name != "" {
+		id = name + clusterSeparator + id
 	}
-	return ref.Name
-}
-
-// parseID is the inverse of ID.
-func parseID(id string, kind *catalog.Kind) (object.Ref, error) {
-	var ref object.Ref
-	valid := true
-	switch {
-	case kind == nil:
-		parts := map[string]*string{"apiVersion": &ref.APIVersion, "kind": &ref.Kind, "namespace": &ref.Namespace, "name": &ref.Name}
-		for part := range strings.SplitSeq(id, ",") {
-			key, text, _ := strings.Cut(strings.TrimSpace(part), "=")
-			if into := parts[key]; into != nil {
-				*into = text
-			} else {
-				valid = false
-			}
-		}
-		valid = valid && ref.APIVersion != "" && ref.Kind != ""
-	case kind.Namespaced:
-		ref.Namespace, ref.Name, _ = strings.Cut(id, "/")
-		valid = ref.Namespace != ""
-	default:
-		ref.Name = id
-	}
-	if !valid || ref.Name == "" || strings.Contains(ref.Name, "/") {
-		form := ID(object.Ref{APIVersion: "VERSION", Kind: "KIND", Namespace: "NAMESPACE", Name: "NAME"}, kind)
-		return ref, &Problem{
-			Summary: "Invalid import id",
-			Detail:  fmt.Sprintf("%q does not have the form %q. To name a cluster, write %q.", id, form, "CLUSTER"+clusterSeparator+form),
-		}
-	}
-	return ref, nil
-}
-
-// IdentitySchema implements Identified.
-func (l Lifecycle) IdentitySchema() *tfprotov6.ResourceIdentitySchema {
-	attribute := func(name string, required bool) *tfprotov6.ResourceIdentitySchemaAttribute {
-		return &tfprotov6.ResourceIdentitySchemaAttribute{Name: name, Type: tftypes.String, RequiredForImport: required, OptionalForImport: !required}
-	}
-	anyKind := l.Kind() == nil
-	schema := &tfprotov6.ResourceIdentitySchema{Version: l.IdentityVersion(), IdentityAttributes: []*tfprotov6.ResourceIdentitySchemaAttribute{
-		attribute("api_version", anyKind), attribute("kind", anyKind), attribute("name", true), attribute(ClusterArgument, false),
-	}}
-	if anyKind || l.Kind().Namespaced {
-		schema.IdentityAttributes = append(schema.IdentityAttributes, attribute("namespace", false))
-	}
-	return schema
-}
-
-// Identity implements Identified.
-func (l Lifecycle) Identity(state value.Object) value.Object {
-	ref, _ := l.Holds(state)
-	return value.Object{
-		"api_version": ref.APIVersion, "kind": ref.Kind, "namespace": ref.Namespace, "name": ref.Name,
-		ClusterArgument: state[ClusterArgument],
+	return &Problem{
+		Summary: fmt.Sprintf("%s is imported from another cluster than its resource names", p.ref),
+		Detail: fmt.Sprintf("The import block finds it on %s, and applying would delete it there. Nothing was changed.\n\n"+
+			"Give the import block id = %q, or change the resource's cluster argument.", source, id),
+		Path: value.Path{ClusterArgument},
 	}
 }

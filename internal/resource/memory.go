@@ -67,6 +67,12 @@ type Memory struct {
 	Zeros []string `json:"zeros,omitempty"`
 	// Adopted state was made from an object, by an import or a move, and not yet from a configuration.
 	Adopted bool `json:"adopted,omitempty"`
+	// Imported state began with an import, so its configuration may be a generated one.
+	Imported bool `json:"imported,omitempty"`
+	// Unclaimed state has a Secret's values, which no configuration has set yet.
+	Unclaimed bool `json:"unclaimed,omitempty"`
+	// Sequel is what a Moved state still lacks.
+	Sequel sequel `json:"sequel,omitempty"`
 	// Moved state came from another type and has not been refreshed since.
 	Moved  bool   `json:"moved,omitempty"`
 	Intent intent `json:"intent,omitempty"`

@@ -179,9 +179,11 @@ func (p *planning) writes() bool {
 
 // change is the write from one declaration to the next.
 func (l Lifecycle) change(prior, planned value.Object, memory *Memory) engine.Change {
-	if before := l.Options(prior).Owner.Manager; before != l.Options(planned).Owner.Manager {
+	before := l.Options(prior).Owner.Manager
+	renamed := before != l.Options(planned).Owner.Manager
+	if renamed {
 		memory.Predecessors = appendNew(memory.Predecessors, before)
 	}
 	_, uid := l.Holds(prior)
-	return engine.Change{Owner: l.options(planned, *memory).Owner, UID: uid, Baseline: memory.Baseline, Contested: memory.Contested}
+	return engine.Change{Owner: l.options(planned, *memory).Owner, UID: uid, Baseline: memory.Baseline, Contested: memory.Contested, Renamed: renamed}
 }

@@ -59,6 +59,7 @@ func (l Lifecycle) refresh(call *Call, state value.Object, live object.Object, o
 	if memory.Foreign {
 		state = l.Inherit(state, engine.Authored(live, options.Owner), live, memory)
 	}
+	state = l.finishMove(call, state, live, options.Owner, memory)
 	declared, err := l.declared(state, state)
 	if err != nil {
 		return state, err

@@ -22,6 +22,9 @@ func (p *planning) replacement(moves bool) (plan Plan, decided bool, err error) 
 		arguments = append(arguments, p.argumentOf(cause))
 	}
 	if moves {
+		if err := p.checkImportedCluster(); err != nil {
+			return Plan{}, false, err
+		}
 		arguments = append(arguments, value.Path{ClusterArgument})
 	}
 	if len(arguments) == 0 {

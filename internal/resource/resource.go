@@ -76,7 +76,7 @@ type Identified interface {
 
 // Abridger is a Managed that can shorten a state into a configuration.
 type Abridger interface {
-	Abridge(state value.Object) value.Object
+	Abridge(call *Call, state value.Object) (value.Object, error)
 }
 
 // Source is the resource that a `moved` block comes from.
@@ -98,6 +98,15 @@ type Mover interface {
 type Reader interface {
 	Configurable
 	Read(call *Call, config value.Object) (value.Object, error)
+}
+
+// Action is something to do during an apply, which leaves no state.
+type Action interface {
+	Configurable
+	// Plan may check the configuration against the cluster. Any part of it may be unknown.
+	Plan(call *Call, config value.Object) error
+	// Invoke does it, and reports progress line by line, from any goroutine.
+	Invoke(call *Call, config value.Object, progress func(string)) error
 }
 
 // Function is a provider-defined function. Its arguments are known.

@@ -28,7 +28,9 @@ type Session struct {
 	refreshing atomic.Bool
 
 	targets sync.Map // *cluster.Client to *Target
-	warned  sync.Map // What has been warned of once already.
+	// imported has the Target of each uid that this process has imported.
+	imported sync.Map
+	warned   sync.Map // What has been warned of once already.
 }
 
 // Target is a cluster that is ready to be asked.

@@ -10,9 +10,10 @@ import (
 
 // Adopt implements resource.Form.
 func (Form) Adopt(declared, live object.Object) value.Object {
-	declared = engine.WithoutDefaults(declared)
 	if engine.IsSecret(declared.Ref()) {
-		declared = declared.With(object.Path{"data"}, conceal(declared["data"]))
+		for _, name := range []string{"data", "stringData"} {
+			declared = declared.With(object.Path{name}, conceal(declared[name]))
+		}
 	}
 	return value.Object{"manifest": value.NewDynamic(map[string]any(declared)), "object": show(live)}
 }

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"hawser.local/hawser/internal/engine"
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/resource"
 	"hawser.local/hawser/internal/value"
@@ -13,7 +14,7 @@ func (f Form) Inherit(state value.Object, authored, live object.Object, memory *
 		return state
 	}
 	memory.Adopted = true
-	return f.Adopt(authored, live)
+	return f.Adopt(engine.WithoutDefaults(authored), live)
 }
 
 // Upgrade implements resource.Upgrader. hashicorp/kubernetes stores `object` as
@@ -23,5 +24,5 @@ func (Form) Upgrade(_ int64, stored value.Object) {
 	if old["type"] == nil {
 		return
 	}
-	stored["object"] = map[string]any(outlineOf(old.Map("value").Ref()))
+	stored["object"] = map[string]any(old.Map("value").Ref().Outline())
 }

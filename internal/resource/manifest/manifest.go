@@ -78,20 +78,12 @@ func (f Form) Object(state value.Object) (object.Object, error) {
 	if state["manifest"] == nil {
 		// hashicorp/kubernetes imports with no manifest.
 		ref, _ := f.Holds(state)
-		return outlineOf(ref), nil
+		return ref.Outline(), nil
 	}
 	if !known || value.IsUnknown(written["metadata"]) {
 		return nil, nil
 	}
 	return engine.Canonical(written), nil
-}
-
-func outlineOf(ref object.Ref) object.Object {
-	metadata := value.Object{"name": ref.Name}
-	if ref.Namespace != "" {
-		metadata["namespace"] = ref.Namespace
-	}
-	return object.Object{"apiVersion": ref.APIVersion, "kind": ref.Kind, "metadata": metadata}
 }
 
 // Hidden implements resource.Form.

@@ -21,7 +21,7 @@ func (f *Form) Refresh(state value.Object, declared object.Object, drift []engin
 
 // Adopt implements resource.Form.
 func (f *Form) Adopt(declared, live object.Object) value.Object {
-	return f.observe(absorb(f.root, nil, nil, declared), live)
+	return f.observe(absorb(f.root, nil, nil, engine.Canonical(declared)), live)
 }
 
 // absorb returns the block that declares the fields in after, given one that
@@ -37,6 +37,7 @@ func absorb(s *catalog.Struct, prior value.Object, before, after map[string]any)
 				block[field.Name] = valueOf(field, []any{inner})
 			}
 		case value.Equal(before[field.API], after[field.API]):
+		case prior[field.Name] == nil && isFilling(s, field, after[field.API]):
 		case field.Encoding == catalog.Nested:
 			value.Put(block, field.Name, absorbNested(field, prior[field.Name], before[field.API], after[field.API]))
 		case field.Shape == catalog.Map:
@@ -49,6 +50,18 @@ func absorb(s *catalog.Struct, prior value.Object, before, after map[string]any)
 	}
 	absorbShorthands(s, block, prior, before, after)
 	return block
+}
+
+// isFilling reports a value that the server fills in, and that a plan would
+// change if the state had it and the configuration did not.
+func isFilling(s *catalog.Struct, field *catalog.Field, v any) bool {
+	if field.Is(catalog.Required) || !engine.SaysNothing(v, field) {
+		return false
+	}
+	if field.Encoding == catalog.Nested {
+		return s.Fills(field)
+	}
+	return field.Default != nil && !value.Equal(fromAPI(field, v), field.Default)
 }
 
 // absorbShorthands shows a value by its shorthand, unless the state spells it out.
@@ -68,9 +81,6 @@ func absorbShorthands(s *catalog.Struct, block, prior value.Object, before, afte
 }
 
 func absorbNested(field *catalog.Field, prior, before, after any) any {
-	if prior == nil && field.Is(catalog.ServerFilled) && engine.SaysNothing(after, field) {
-		return nil
-	}
 	priors, was, now := elementsOf(prior), elementsOf(before), elementsOf(after)
 	// A fanned-out or shorthand value has no block for each element.
 	if len(priors) != len(was) && field.Shape != catalog.Single {

@@ -16,9 +16,10 @@ var ownArguments = []string{resource.ClusterArgument, "timeouts", "deletion", re
 
 // Draft implements resource.Form.
 func (f *Form) Draft(config, prior value.Object, memory *resource.Memory) value.Object {
-	d := drafter{inherited: memory.Inherited, wasZero: memory.Zeros}
+	d := drafter{inherited: memory.Inherited, wasZero: memory.Zeros, imported: memory.Imported}
 	draft := d.block(f.root, site{config: config, prior: prior, twin: prior})
 	memory.Zeros = slices.Compact(slices.Sorted(slices.Values(d.zeros)))
+	f.keepUnclaimed(draft, config, prior, memory)
 	value.Put(draft, "id", prior["id"])
 	return withOwnArguments(draft, config)
 }

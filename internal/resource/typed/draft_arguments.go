@@ -12,6 +12,8 @@ import (
 type drafter struct {
 	// inherited state may hold zeros for arguments that were never set.
 	inherited bool
+	// imported state may have a generated configuration.
+	imported bool
 	// wasZero and zeros are the arguments that the last and this configuration set to zero.
 	wasZero, zeros []string
 }
@@ -53,6 +55,8 @@ func (d *drafter) block(s *catalog.Struct, at site) value.Object {
 func (d *drafter) argument(s *catalog.Struct, field *catalog.Field, at site) any {
 	configured, prior := at.config[field.Name], at.prior[field.Name]
 	switch {
+	case d.imported && isReencoded(configured, at.twin[field.Name]):
+		return at.twin[field.Name]
 	case configured != nil:
 		if d.inherited && object.IsEmpty(configured) && zeroIsSent(field) {
 			d.zeros = append(d.zeros, at.name+"."+field.Name)
