@@ -26,16 +26,23 @@ func (l Lifecycle) Import(call *Call, id string, identity value.Object) (Instanc
 	if err != nil {
 		return Instance{}, err
 	}
-	state := l.adoption(call, target, live)
-	value.Put(state, ClusterArgument, arguments[ClusterArgument])
+	instance := l.Adoption(call, target, live)
+	value.Put(instance.State, ClusterArgument, arguments[ClusterArgument])
+	call.imported.Store(live.UID(), target)
+	return instance, nil
+}
+
+// Adoption returns the instance that importing a live object gives.
+func (l Lifecycle) Adoption(call *Call, target *Target, live object.Object) Instance {
+	state := l.stateOf(call, target, live)
 	memory := Memory{
-		Adopted: true, Imported: true, Unclaimed: l.Kind() != nil && engine.IsSecret(ref),
+		Adopted: true, Imported: true, Unclaimed: l.Kind() != nil && engine.IsSecret(live.Ref()),
 		Cluster: target.Record(call, nil, live.Ref().Namespace),
 	}
-	declared, err := l.declared(state, state)
-	memory.Baseline = engine.Tolerate(declared, live, l.Options(nil).Owner)
-	call.imported.Store(live.UID(), target)
-	return Instance{state, memory.Private()}, err
+	if declared, err := l.declared(state, state); err == nil {
+		memory.Baseline = engine.Tolerate(declared, live, l.Options(nil).Owner)
+	}
+	return Instance{state, memory.Private()}
 }
 
 func findForImport(call *Call, target *Target, ref object.Ref) (object.Object, error) {
@@ -58,8 +65,8 @@ func findForImport(call *Call, target *Target, ref object.Ref) (object.Object, e
 	return live, nil
 }
 
-// adoption returns the state that stands for a live object.
-func (l Lifecycle) adoption(call *Call, target *Target, live object.Object) value.Object {
+// stateOf returns the state that stands for a live object.
+func (l Lifecycle) stateOf(call *Call, target *Target, live object.Object) value.Object {
 	ConcealSecret(live)
 	owner := l.Options(nil).Owner
 	if l.Kind() != nil {

@@ -110,7 +110,7 @@ func (l Listing) stateOf(call *Call, target *Target, live object.Object, whole b
 		annotations := object.Path{"metadata", "annotations"}
 		live = withoutSecretData(live).With(annotations, annotations.In(engine.Authored(live, l.Of.Options(nil).Owner)))
 	}
-	return l.Of.adoption(call, target, live)
+	return l.Of.stateOf(call, target, live)
 }
 
 type selected engine.Selection
