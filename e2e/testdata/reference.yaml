@@ -25,3 +25,11 @@ spec:
       storage: true
       schema:
         openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
+---
+apiVersion: certificates.k8s.io/v1
+kind: CertificateSigningRequest
+metadata: {name: alice}
+spec:
+  signerName: kubernetes.io/kube-apiserver-client
+  usages: [client auth]
+  request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlIZ01JR0hBZ0VBTUNVeEVUQVBCZ05WQkFvTUNHRjFaR2wwYjNKek1SQXdEZ1lEVlFRRERBZGhkV1JwZEc5eQpNRmt3RXdZSEtvWkl6ajBDQVFZSUtvWkl6ajBEQVFjRFFnQUVSazl3UzdFdzRFcUNMMURsTDQzV1ZBWlhHdXlmCjRiN0tVQW9MYmtKUkxNRitoM2piK3pEeE9ZVTFnbmM5S0F4aDFuNXpraVcrVXJLeER2L1FTaXl4VzZBQU1Bb0cKQ0NxR1NNNDlCQU1DQTBnQU1FVUNJRWRoaHgvQmw0K21TaTh1Z2RCV3VtZzBNZnJwanhucHdTelp1WVI3MTZrSwpBaUVBdGh2UkRVVk9rOVRZMUpVMmxyYnZVbWdpMUlzNUhLYk9BUFlZT0hRNk5sWT0KLS0tLS1FTkQgQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCg==

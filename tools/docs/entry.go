@@ -29,7 +29,7 @@ func (m *manual) entryPage(e *entry) string {
 	if twin := m.find(resources, e.name); twin != nil && e.family != resources && e.typed != nil {
 		var omitted []string
 		if root, omitted = without(root, twin.root); len(omitted) > 0 {
-			p.say("It also returns %s, as the resource %s has them.", series(omitted, "and"), twin.link())
+			p.say("It also returns %s, which the resource %s describes.", series(omitted, "and"), twin.link())
 		}
 	}
 	if e.family == listResources {
@@ -72,7 +72,7 @@ func (m *manual) aliases(e *entry) string {
 func without(reader, twin *field) (rest *field, omitted []string) {
 	rest = &field{use: reader.use}
 	for _, f := range reader.fields {
-		if usual := twin.child(f.name); usual != nil && usual.use != readOnly && isResult(f) {
+		if usual := twin.child(f.name); usual != nil && usual.use != readOnly && (isResult(f) || f.name == "spec") {
 			omitted = append(omitted, code(f.name))
 		} else {
 			rest.fields = append(rest.fields, f)

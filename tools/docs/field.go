@@ -81,7 +81,7 @@ var nestings = map[tfprotov6.SchemaObjectNestingMode]string{
 func fromAttributes(attributes []*tfprotov6.SchemaAttribute, known *catalog.Struct) (fields []*field) {
 	for _, a := range attributes {
 		facts := factsOf(known, a.Name)
-		f := &field{name: a.Name, use: readOnly, description: tidy(a.Description, facts.API)}
+		f := &field{name: a.Name, use: readOnly, description: tidy(cmp.Or(a.Description, facts.Description), facts.API)}
 		f.inert = facts.Is(catalog.Unsent) && facts.Shorthand == nil
 		if a.Required {
 			f.use = required
@@ -99,25 +99,25 @@ func fromAttributes(attributes []*tfprotov6.SchemaAttribute, known *catalog.Stru
 			f.adopt(fromAttributes(a.NestedType.Attributes, facts.Struct))
 		} else {
 			f.kind = typeName(a.Type)
-			f.adopt(fromAttributes(membersOf(a.Type, a.Optional || a.Required, facts.Struct), facts.Struct))
+			f.adopt(fromAttributes(membersOf(a.Type, a.Optional || a.Required), facts.Struct))
 		}
 		fields = append(fields, f)
 	}
 	return fields
 }
 
-// membersOf spells out the objects inside a plain type, which has no descriptions of its own.
-func membersOf(t tftypes.Type, written bool, known *catalog.Struct) (members []*tfprotov6.SchemaAttribute) {
+// membersOf spells out the objects inside a plain type.
+func membersOf(t tftypes.Type, written bool) (members []*tfprotov6.SchemaAttribute) {
 	switch t := t.(type) {
 	case tftypes.List:
-		return membersOf(t.ElementType, written, known)
+		return membersOf(t.ElementType, written)
 	case tftypes.Set:
-		return membersOf(t.ElementType, written, known)
+		return membersOf(t.ElementType, written)
 	case tftypes.Map:
-		return membersOf(t.ElementType, written, known)
+		return membersOf(t.ElementType, written)
 	case tftypes.Object:
 		for name, member := range t.AttributeTypes {
-			members = append(members, &tfprotov6.SchemaAttribute{Name: name, Type: member, Optional: written, Description: factsOf(known, name).Description})
+			members = append(members, &tfprotov6.SchemaAttribute{Name: name, Type: member, Optional: written})
 		}
 	}
 	return members

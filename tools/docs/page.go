@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 )
 
@@ -51,8 +52,8 @@ func (p *page) tables(f *field, path string) {
 	p.say("| Name | Type | Description |\n|---|---|---|")
 	for _, c := range f.fields {
 		kind, remark := c.kind, ""
-		if s, clauses := p.manual.recognise(c); s != nil {
-			kind, remark = fmt.Sprintf("[%s](../%s#%s)", kind, s.file(), slug(s.title)), here(clauses)
+		if s, departures := p.manual.recognise(c); s != nil {
+			kind, remark = fmt.Sprintf("[%s](../%s#%s)", kind, s.file(), slug(s.title)), here(departures.clauses())
 		} else if len(c.fields) > 0 {
 			content := fingerprint(c)
 			if p.anchors[content] == "" {
@@ -65,7 +66,24 @@ func (p *page) tables(f *field, path string) {
 	}
 	for _, c := range inner {
 		p.say("<a id=%q></a>\n### `%s`", "nested-"+slug(below(path, c)), below(path, c))
-		p.tables(c, below(path, c))
+		if isDescribed(c) {
+			p.tables(c, below(path, c))
+			continue
+		}
+		p.WriteString("\n")
+		p.outline(c, "")
+	}
+}
+
+func isDescribed(f *field) bool {
+	return slices.ContainsFunc(f.fields, func(c *field) bool { return c.description != "" || c.use != readOnly })
+}
+
+// outline lists results that have no descriptions, and so need no table.
+func (p *page) outline(f *field, indent string) {
+	for _, c := range f.fields {
+		fmt.Fprintf(p, "%s- `%s` (%s)\n", indent, c.name, strings.Join(append([]string{c.kind}, c.marks...), ", "))
+		p.outline(c, indent+"  ")
 	}
 }
 

@@ -9,15 +9,16 @@ var (
 	// The API's comments open with the field's name: "fsType is the ...", "medium represents ...".
 	openingVerb = regexp.MustCompile(`^(?:(?:is|are) (\S.*)|((?:[a-z]+[^su\W])s .*))$`)
 	plainWord   = regexp.MustCompile(`^[a-z][a-z-]*[ ,]`)
-	aboutGo     = regexp.MustCompile(` This is a pointer[^.]*\.`)
-	codeSpan    = regexp.MustCompile("`[^`]*`|[^`]+|`")
-	markup      = strings.NewReplacer("<", "&lt;", "*", `\*`)
+	// Remarks about Go, and one that is true of a pod but not of a template.
+	misleading = regexp.MustCompile(`^Optional: | This is a pointer[^.]*\.| Cannot be updated\.`)
+	codeSpan   = regexp.MustCompile("`[^`]*`|[^`]+|`")
+	markup     = strings.NewReplacer("<", "&lt;", "*", `\*`)
 )
 
 // tidy drops the API's name for a field from the start of its description,
-// since HCL spells it otherwise, and any remark about Go.
+// since HCL spells it otherwise, and what would mislead.
 func tidy(description, apiName string) string {
-	description = aboutGo.ReplaceAllString(description, "")
+	description = misleading.ReplaceAllString(description, "")
 	if first, rest, _ := strings.Cut(description, " "); apiName != "" && strings.EqualFold(strings.Trim(first, "`"), apiName) {
 		if match := openingVerb.FindStringSubmatch(rest); match != nil {
 			description = match[1] + match[2]

@@ -12,12 +12,14 @@ type structure struct {
 	// The block is taken from this path of this resource. Others are
 	// recognised by holding all of the marker fields.
 	resource, path, markers string
+	reader                  bool // The resource is a data source.
 
 	root *field
 }
 
 var structures = []structure{
 	{page: "Common blocks", title: "Metadata", resource: "config_map_v1", path: "metadata", markers: "labels annotations"},
+	{page: "Common blocks", title: "Metadata of a data source", resource: "config_map_v1", reader: true, path: "metadata", markers: "labels uid"},
 	{page: "Common blocks", title: "Label selector", resource: "deployment_v1", path: "spec.selector", markers: "match_labels match_expressions"},
 	{page: "Common blocks", title: "Timeouts", resource: "config_map_v1", path: "timeouts", markers: "create delete"},
 	{page: "Common blocks", title: "Deletion", resource: "config_map_v1", path: "deletion", markers: "keep propagation"},
@@ -41,7 +43,11 @@ func (m *manual) sharedStructures() ([]structure, error) {
 	shared := slices.Clone(structures)
 	for i, s := range shared {
 		var f *field
-		if e := m.find(resources, prefix+s.resource); e != nil {
+		from := resources
+		if s.reader {
+			from = dataSources
+		}
+		if e := m.find(from, prefix+s.resource); e != nil {
 			f = e.root
 		}
 		for name := range strings.SplitSeq(s.path, ".") {
@@ -54,17 +60,18 @@ func (m *manual) sharedStructures() ([]structure, error) {
 	return shared, nil
 }
 
-// recognise returns the shared structure that f is, and how f departs from it.
-func (m *manual) recognise(f *field) (*structure, []string) {
+// recognise returns the shared structure that is nearest to f, if any is near, and how f departs from it.
+func (m *manual) recognise(f *field) (nearest *structure, departures *differences) {
 	for i, s := range m.shared {
-		if slices.ContainsFunc(strings.Fields(s.markers), func(name string) bool { return f.child(name) == nil }) {
+		if f.use == readOnly || slices.ContainsFunc(strings.Fields(s.markers), func(name string) bool { return f.child(name) == nil }) {
 			continue
 		}
-		if found := compare(s.root, f); len(found.extra) == 0 && len(found.changed) <= maxDifferences && len(found.missing) < len(s.root.fields)*3/4 {
-			return &m.shared[i], found.clauses()
+		d := compare(s.root, f)
+		if len(d.extra) == 0 && len(d.changed) <= maxDifferences && (nearest == nil || len(d.changed) < len(departures.changed)) {
+			nearest, departures = &m.shared[i], d
 		}
 	}
-	return nil, nil
+	return nearest, departures
 }
 
 func (m *manual) sharedPages() map[string]string {
