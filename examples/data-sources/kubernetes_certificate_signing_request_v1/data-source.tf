@@ -1,9 +1,9 @@
 data "kubernetes_certificate_signing_request_v1" "alice" {
-metadata {
-name = "alice"
-}
+  metadata {
+    name = "alice"
+  }
 }
 
 output "signer" {
-value = data.kubernetes_certificate_signing_request_v1.alice.spec[0].signer_name
+  value = data.kubernetes_certificate_signing_request_v1.alice.spec[0].signer_name
 }

@@ -1,9 +1,9 @@
 data "kubernetes_cluster_role_binding_v1" "auditors" {
-metadata {
-name = "auditors"
-}
+  metadata {
+    name = "auditors"
+  }
 }
 
 output "subjects" {
-value = data.kubernetes_cluster_role_binding_v1.auditors.subject[*].name
+  value = data.kubernetes_cluster_role_binding_v1.auditors.subject[*].name
 }

@@ -1,10 +1,10 @@
 data "kubernetes_endpoint_slice_v1" "warehouse" {
-metadata {
-name = "warehouse-1"
-namespace = "shop"
-}
+  metadata {
+    name      = "warehouse-1"
+    namespace = "shop"
+  }
 }
 
 output "addresses" {
-value = data.kubernetes_endpoint_slice_v1.warehouse.endpoint[0].addresses
+  value = data.kubernetes_endpoint_slice_v1.warehouse.endpoint[0].addresses
 }

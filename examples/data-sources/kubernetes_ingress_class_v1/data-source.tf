@@ -1,9 +1,9 @@
 data "kubernetes_ingress_class_v1" "traefik" {
-metadata {
-name = "traefik"
-}
+  metadata {
+    name = "traefik"
+  }
 }
 
 output "controller" {
-value = data.kubernetes_ingress_class_v1.traefik.spec[0].controller
+  value = data.kubernetes_ingress_class_v1.traefik.spec[0].controller
 }

@@ -1,10 +1,10 @@
 data "kubernetes_ingress_v1" "web" {
-metadata {
-name = "web"
-namespace = "shop"
-}
+  metadata {
+    name      = "web"
+    namespace = "shop"
+  }
 }
 
 output "hosts" {
-value = data.kubernetes_ingress_v1.web.spec[0].rule[*].host
+  value = data.kubernetes_ingress_v1.web.spec[0].rule[*].host
 }

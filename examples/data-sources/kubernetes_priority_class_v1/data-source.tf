@@ -1,9 +1,9 @@
 data "kubernetes_priority_class_v1" "customer_facing" {
-metadata {
-name = "customer-facing"
-}
+  metadata {
+    name = "customer-facing"
+  }
 }
 
 output "priority" {
-value = data.kubernetes_priority_class_v1.customer_facing.value
+  value = data.kubernetes_priority_class_v1.customer_facing.value
 }

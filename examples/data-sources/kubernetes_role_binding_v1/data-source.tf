@@ -1,10 +1,10 @@
 data "kubernetes_role_binding_v1" "deployer" {
-metadata {
-name = "deployer"
-namespace = "shop"
-}
+  metadata {
+    name      = "deployer"
+    namespace = "shop"
+  }
 }
 
 output "role" {
-value = data.kubernetes_role_binding_v1.deployer.role_ref[0].name
+  value = data.kubernetes_role_binding_v1.deployer.role_ref[0].name
 }

@@ -1,10 +1,10 @@
 data "kubernetes_role_v1" "deployer" {
-metadata {
-name = "deployer"
-namespace = "shop"
-}
+  metadata {
+    name      = "deployer"
+    namespace = "shop"
+  }
 }
 
 output "verbs" {
-value = data.kubernetes_role_v1.deployer.rule[0].verbs
+  value = data.kubernetes_role_v1.deployer.rule[0].verbs
 }

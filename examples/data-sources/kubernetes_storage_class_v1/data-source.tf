@@ -1,9 +1,9 @@
 data "kubernetes_storage_class_v1" "fast" {
-metadata {
-name = "fast"
-}
+  metadata {
+    name = "fast"
+  }
 }
 
 output "volume_type" {
-value = data.kubernetes_storage_class_v1.fast.parameters["type"]
+  value = data.kubernetes_storage_class_v1.fast.parameters["type"]
 }

@@ -1,10 +1,10 @@
 # Needs Kubernetes 1.30.
 data "kubernetes_validating_admission_policy_binding_v1" "production" {
-metadata {
-name = "minimum-replicas-in-production"
-}
+  metadata {
+    name = "minimum-replicas-in-production"
+  }
 }
 
 output "actions" {
-value = data.kubernetes_validating_admission_policy_binding_v1.production.spec[0].validation_actions
+  value = data.kubernetes_validating_admission_policy_binding_v1.production.spec[0].validation_actions
 }

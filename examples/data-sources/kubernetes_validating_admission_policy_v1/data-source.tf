@@ -1,10 +1,10 @@
 # Needs Kubernetes 1.30.
 data "kubernetes_validating_admission_policy_v1" "minimum_replicas" {
-metadata {
-name = "minimum-replicas"
-}
+  metadata {
+    name = "minimum-replicas"
+  }
 }
 
 output "failure_policy" {
-value = data.kubernetes_validating_admission_policy_v1.minimum_replicas.spec[0].failure_policy
+  value = data.kubernetes_validating_admission_policy_v1.minimum_replicas.spec[0].failure_policy
 }

@@ -1,5 +1,5 @@
 resource "kubernetes_manifest" "settings" {
-manifest = provider::kubernetes::manifest_decode(<<-YAML
+  manifest = provider::kubernetes::manifest_decode(<<-YAML
     apiVersion: v1
     kind: ConfigMap
     metadata:
@@ -8,5 +8,5 @@ manifest = provider::kubernetes::manifest_decode(<<-YAML
     data:
       currency: EUR
   YAML
-)
+  )
 }

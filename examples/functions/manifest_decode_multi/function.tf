@@ -1,5 +1,5 @@
 locals {
-accounts = provider::kubernetes::manifest_decode_multi(<<-YAML
+  accounts = provider::kubernetes::manifest_decode_multi(<<-YAML
     apiVersion: v1
     kind: ServiceAccount
     metadata: {name: importer, namespace: shop}
@@ -8,10 +8,10 @@ accounts = provider::kubernetes::manifest_decode_multi(<<-YAML
     kind: ServiceAccount
     metadata: {name: exporter, namespace: shop}
   YAML
-)
+  )
 }
 
 resource "kubernetes_manifest" "accounts" {
-for_each = { for account in local.accounts : account.metadata.name => account }
-manifest = each.value
+  for_each = { for account in local.accounts : account.metadata.name => account }
+  manifest = each.value
 }

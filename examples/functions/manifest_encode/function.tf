@@ -1,7 +1,7 @@
 output "namespace_yaml" {
-value = provider::kubernetes::manifest_encode({
-apiVersion = "v1"
-kind = "Namespace"
-metadata = { name = "shop" }
-})
+  value = provider::kubernetes::manifest_encode({
+    apiVersion = "v1"
+    kind       = "Namespace"
+    metadata   = { name = "shop" }
+  })
 }

@@ -14,9 +14,7 @@ resource "kubernetes_daemon_set_v1" "log_agent" {
         labels = { app = "log-agent" }
       }
       spec {
-        toleration {
-          operator = "Exists"
-        }
+        node_selector = { "kubernetes.io/os" = "linux" }
 
         container {
           name  = "agent"

@@ -1,0 +1,7 @@
+data "kubernetes_kustomization" "search" {
+  path = "${path.module}/search"
+}
+
+output "object_ids" {
+  value = data.kubernetes_kustomization.search.ids
+}

@@ -1,0 +1,4 @@
+namespace: shop
+configMapGenerator:
+  - name: search
+    literals: [INDEX=products]

@@ -1,0 +1,13 @@
+variable "webhook_secret" {
+  type      = string
+  sensitive = true
+}
+
+resource "kubernetes_secret_v1_data" "webhook" {
+  metadata {
+    name      = "argocd-secret"
+    namespace = "platform"
+  }
+
+  data = { "webhook.github.secret" = var.webhook_secret }
+}
