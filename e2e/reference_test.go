@@ -34,13 +34,10 @@ func TestReferenceExamples(t *testing.T) {
 			must(t, w.CopyModule("../examples/provider"))
 			// The later examples read and act on the objects that the resources make.
 			modules := w.referenceModules("", "resources", "functions")
+			w.applyWithoutWarnings()
 			w.referenceModules(strings.Join(modules, ", "), "data-sources", "ephemeral-resources", "actions")
-
-			for _, warning := range strings.Split(w.apply(), "Warning:")[1:] {
-				if !strings.Contains(warning, "v1 Endpoints is deprecated") {
-					t.Errorf("an example gives a warning:%s", warning)
-				}
-			}
+			w.run("init")
+			w.applyWithoutWarnings()
 			w.expectEmptyPlan()
 			w.expectReferenceQueriesToFind()
 			w.destroy()
@@ -48,6 +45,15 @@ func TestReferenceExamples(t *testing.T) {
 		})
 		if !passed {
 			return // What it left would fail the next CLI too.
+		}
+	}
+}
+
+func (w *workspace) applyWithoutWarnings() {
+	w.t.Helper()
+	for _, warning := range strings.Split(w.apply(), "Warning:")[1:] {
+		if !strings.Contains(warning, "v1 Endpoints is deprecated") {
+			w.t.Errorf("an example gives a warning:%s", warning)
 		}
 	}
 }

@@ -20,11 +20,15 @@ const example = "examples/cluster-and-contents"
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx)
+	if ctx.Err() != nil {
+		err = errors.New("interrupted") // Whatever failed, failed because of that.
+	}
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "demo:", err)
 		os.Exit(1)
 	}
+	announce("Done. To use Hawser on a cluster of your own, run make install")
 }
 
 func run(ctx context.Context) error {
@@ -39,11 +43,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = present(ctx, w)
-	if ctx.Err() != nil {
-		err = errors.New("interrupted")
-	}
-	return errors.Join(err, w.StopClusters(context.WithoutCancel(ctx)))
+	return errors.Join(present(ctx, w), w.StopClusters(context.WithoutCancel(ctx)))
 }
 
 func prepare(ctx context.Context, dir string) (*tfcli.Workspace, error) {

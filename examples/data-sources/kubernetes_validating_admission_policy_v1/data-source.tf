@@ -6,5 +6,5 @@ data "kubernetes_validating_admission_policy_v1" "minimum_replicas" {
 }
 
 output "failure_policy" {
-  value = data.kubernetes_validating_admission_policy_v1.minimum_replicas.spec[0].failure_policy
+  value = data.kubernetes_validating_admission_policy_v1.minimum_replicas.spec.failure_policy
 }

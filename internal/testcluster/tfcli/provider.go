@@ -68,7 +68,8 @@ func Build(ctx context.Context, importPath, dir string) (string, error) {
 		return "", err
 	}
 	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, importPath)
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	// An interrupted build leaves its work files behind, so they go where the caller cleans up.
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOTMPDIR="+filepath.Dir(binary))
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", importPath, err, output)
 	}
