@@ -28,6 +28,9 @@ var bookkeeping = []object.Path{
 	{"metadata", "labels", "kubernetes.io/metadata.name"},
 }
 
+// IsBookkeeping reports whether the path is such a label or annotation.
+func IsBookkeeping(path object.Path) bool { return slices.ContainsFunc(bookkeeping, path.HasPrefix) }
+
 // jobLabels are what the server selects a Job's pods by, unless its selector is manual.
 var jobLabels = []string{"controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"}
 
@@ -155,7 +158,7 @@ func LastApplied(live object.Object, owner Owner) object.Object {
 	if applied["status"] != nil || slices.ContainsFunc(serverMetadata, func(name string) bool { return applied.Get("metadata", name) != nil }) {
 		return nil
 	}
-	if len(compare(Canonical(applied), live, Comparison{Owner: owner})) > 0 {
+	if slices.ContainsFunc(compare(Canonical(applied), live, Comparison{Owner: owner}), func(d Difference) bool { return !d.Added }) {
 		return nil
 	}
 	return applied

@@ -28,7 +28,7 @@ func written(live object.Object, owner Owner, body *catalog.Struct) object.Objec
 			u.appliers = append(u.appliers, entry.Text("manager"))
 		}
 	}
-	return u.fields(Authored(live, owner), body, rootOf(live, owner))
+	return named(u.fields(Authored(live, owner), body, rootOf(live, owner)), live.Ref())
 }
 
 // unfiller takes out of an object what the server filled in.
@@ -81,7 +81,7 @@ func isEcho(schema *catalog.Struct, name string) bool {
 	if schema == nil {
 		return false
 	}
-	if spec := structOf(schema.ByAPI("spec")); spec.ByAPI("accessModes") != nil && name == "status" {
+	if spec := structOf(schema.ByAPI("spec")); spec.ByAPI("accessModes") != nil && slices.Contains([]string{"apiVersion", "kind", "status"}, name) {
 		return true
 	}
 	return slices.ContainsFunc(schema.Fields, func(field catalog.Field) bool { return field.Alias == name })
