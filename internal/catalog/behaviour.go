@@ -11,6 +11,15 @@ func Propagation(kind *Kind) string {
 	return ""
 }
 
+// RunOnce is the argument that keeps a Job from running again once its TTL has removed it.
+const RunOnce = "run_once"
+
+// LabelledByTemplate reports whether the server gives an object of the kind
+// the labels of its pod template, when it has none of its own.
+func LabelledByTemplate(kind *Kind) bool {
+	return kind.Kind == "Job" || kind.Kind == "ReplicationController"
+}
+
 // Companion returns the object that a controller makes for this one, where the
 // type's wait is for that instead. It is nil for most kinds.
 func Companion(ref object.Ref) *object.Ref {

@@ -178,6 +178,10 @@ const (
 	// Attribute makes a Nested field an attribute (`x = {...}`), not a block.
 	// A Single one is then an object, not a list.
 	Attribute
+	// Gated fields are, or on a supported cluster were, behind a feature gate.
+	Gated
+	// NotOnWindows fields get no Default in a Windows pod, which may not have them.
+	NotOnWindows
 )
 
 // Is reports whether the field has any of the flags.

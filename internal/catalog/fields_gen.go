@@ -35,7 +35,7 @@ var hostPathVolumeSourceFields = Struct{Fields: []Field{
 var emptyDirVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "medium", API: "medium", Flags: ZeroIsUnset, Default: "", Description: "medium represents what type of storage medium should back this directory."},
 	{Name: "size_limit", API: "sizeLimit", Encoding: Quantity, Flags: ZeroIsUnset, Description: "sizeLimit is the total amount of local storage required for this EmptyDir volume."},
-	{Name: "mode", API: "mode", Encoding: OctalText, Flags: ZeroIsUnset, Description: "mode specifies the permission bits for the emptyDir directory, in numeric notation (e.g., 0755, 01777)."},
+	{Name: "mode", API: "mode", Encoding: OctalText, Flags: ZeroIsUnset | Gated, Description: "mode specifies the permission bits for the emptyDir directory, in numeric notation (e.g., 0755, 01777)."},
 }}
 
 var gcePersistentDiskVolumeSourceFields = Struct{Fields: []Field{
@@ -62,7 +62,7 @@ var keyToPathFields = Struct{Fields: []Field{
 	{Name: "key", API: "key", Flags: ZeroIsUnset, Description: "key is the key to project."},
 	{Name: "path", API: "path", Flags: ZeroIsUnset, Description: "path is the relative path of the file to map the key to. May not be an absolute path."},
 	{Name: "mode", API: "mode", Encoding: OctalText, Flags: ZeroIsUnset, Description: "The file's permissions, in octal, such as \"0644\"."},
-	{Name: "user", API: "user", Encoding: Integer, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
+	{Name: "user", API: "user", Encoding: Integer, Flags: Gated, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
 }}
 
 var secretVolumeSourceFields = Struct{Fields: []Field{
@@ -70,7 +70,7 @@ var secretVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &keyToPathFields, Description: "items If unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and..."},
 	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "The files' permissions, in octal, such as \"0644\"."},
 	{Name: "optional", API: "optional", Encoding: Boolean, Description: "optional field specify whether the Secret or its keys must be defined."},
-	{Name: "default_user", API: "defaultUser", Encoding: Integer, Description: "defaultUser is Optional: The owner UID of the created files by default."},
+	{Name: "default_user", API: "defaultUser", Encoding: Integer, Flags: Gated, Description: "defaultUser is Optional: The owner UID of the created files by default."},
 }}
 
 var nfsVolumeSourceFields = Struct{Fields: []Field{
@@ -169,13 +169,13 @@ var downwardAPIVolumeFileFields = Struct{Fields: []Field{
 	{Name: "field_ref", API: "fieldRef", Encoding: Nested, Struct: &objectFieldSelectorFields, MaxItems: 1, Description: "Required: Selects a field of the pod: only annotations, labels, name, namespace and uid are supported."},
 	{Name: "resource_field_ref", API: "resourceFieldRef", Encoding: Nested, Struct: &resourceFieldSelectorFields, MaxItems: 1, Description: "Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, requests.cpu and requests.memory) are currently supported."},
 	{Name: "mode", API: "mode", Encoding: OctalText, Flags: ZeroIsUnset, Description: "The file's permissions, in octal, such as \"0644\"."},
-	{Name: "user", API: "user", Encoding: Integer, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
+	{Name: "user", API: "user", Encoding: Integer, Flags: Gated, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
 }}
 
 var downwardAPIVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &downwardAPIVolumeFileFields, Description: "Items is a list of downward API volume file."},
 	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "The files' permissions, in octal, such as \"0644\"."},
-	{Name: "default_user", API: "defaultUser", Encoding: Integer, Description: "defaultUser is Optional: The owner UID of the created files by default."},
+	{Name: "default_user", API: "defaultUser", Encoding: Integer, Flags: Gated, Description: "defaultUser is Optional: The owner UID of the created files by default."},
 }}
 
 var fcVolumeSourceFields = Struct{Fields: []Field{
@@ -198,7 +198,7 @@ var configMapVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &keyToPathFields, Description: "items if unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into the volume as a file whose name is the key..."},
 	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "The files' permissions, in octal, such as \"0644\"."},
 	{Name: "optional", API: "optional", Encoding: Boolean, Description: "optional specify whether the ConfigMap or its keys must be defined."},
-	{Name: "default_user", API: "defaultUser", Encoding: Integer, Description: "defaultUser is Optional: The owner UID of the created files by default."},
+	{Name: "default_user", API: "defaultUser", Encoding: Integer, Flags: Gated, Description: "defaultUser is Optional: The owner UID of the created files by default."},
 }}
 
 var vsphereVirtualDiskVolumeSourceFields = Struct{Fields: []Field{
@@ -251,7 +251,7 @@ var serviceAccountTokenProjectionFields = Struct{Fields: []Field{
 	{Name: "audience", API: "audience", Flags: ZeroIsUnset, Description: "audience is the intended audience of the token."},
 	{Name: "expiration_seconds", API: "expirationSeconds", Encoding: Integer, Default: int64(3600), Implied: int64(3600), Description: "expirationSeconds is the requested duration of validity of the service account token."},
 	{Name: "path", API: "path", Flags: Required, Description: "path is the path relative to the mount point of the file to project the token into."},
-	{Name: "user", API: "user", Encoding: Integer, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
+	{Name: "user", API: "user", Encoding: Integer, Flags: Gated, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
 }}
 
 var labelSelectorRequirementFields = Struct{Fields: []Field{
@@ -271,7 +271,7 @@ var clusterTrustBundleProjectionFields = Struct{Fields: []Field{
 	{Name: "label_selector", API: "labelSelector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "Select all ClusterTrustBundles that match this label selector."},
 	{Name: "optional", API: "optional", Encoding: Boolean, Description: "If true, don't block pod startup if the referenced ClusterTrustBundle(s) aren't available."},
 	{Name: "path", API: "path", Flags: Required, Description: "Relative path from the volume root to write the bundle."},
-	{Name: "user", API: "user", Encoding: Integer, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
+	{Name: "user", API: "user", Encoding: Integer, Flags: Gated, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
 }}
 
 var podCertificateProjectionFields = Struct{Fields: []Field{
@@ -282,7 +282,7 @@ var podCertificateProjectionFields = Struct{Fields: []Field{
 	{Name: "key_path", API: "keyPath", Flags: ZeroIsUnset, Description: "Write the key at this path in the projected volume."},
 	{Name: "certificate_chain_path", API: "certificateChainPath", Flags: ZeroIsUnset, Description: "Write the certificate chain at this path in the projected volume."},
 	{Name: "user_annotations", API: "userAnnotations", Shape: Map, Description: "userAnnotations allow pod authors to pass additional information to the signer implementation."},
-	{Name: "user", API: "user", Encoding: Integer, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
+	{Name: "user", API: "user", Encoding: Integer, Flags: Gated, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
 }}
 
 var volumeProjectionFields = Struct{Fields: []Field{
@@ -290,14 +290,14 @@ var volumeProjectionFields = Struct{Fields: []Field{
 	{Name: "config_map", API: "configMap", Encoding: Nested, Struct: &configMapProjectionFields, Description: "configMap information about the configMap data to project."},
 	{Name: "downward_api", API: "downwardAPI", Encoding: Nested, Struct: &downwardAPIProjectionFields, MaxItems: 1, Description: "downwardAPI information about the downwardAPI data to project."},
 	{Name: "service_account_token", API: "serviceAccountToken", Encoding: Nested, Struct: &serviceAccountTokenProjectionFields, MaxItems: 1, Description: "serviceAccountToken is information about the serviceAccountToken data to project."},
-	{Name: "cluster_trust_bundle", API: "clusterTrustBundle", Encoding: Nested, Struct: &clusterTrustBundleProjectionFields, MaxItems: 1, Description: "ClusterTrustBundle allows a pod to access the `.spec.trustBundle` field of ClusterTrustBundle objects in an auto-updating file."},
-	{Name: "pod_certificate", API: "podCertificate", Encoding: Nested, Struct: &podCertificateProjectionFields, MaxItems: 1, Description: "Projects an auto-rotating credential bundle (private key and certificate chain) that the pod can use either as a TLS client or server."},
+	{Name: "cluster_trust_bundle", API: "clusterTrustBundle", Encoding: Nested, Flags: Gated, Struct: &clusterTrustBundleProjectionFields, MaxItems: 1, Description: "ClusterTrustBundle allows a pod to access the `.spec.trustBundle` field of ClusterTrustBundle objects in an auto-updating file."},
+	{Name: "pod_certificate", API: "podCertificate", Encoding: Nested, Flags: Gated, Struct: &podCertificateProjectionFields, MaxItems: 1, Description: "Projects an auto-rotating credential bundle (private key and certificate chain) that the pod can use either as a TLS client or server."},
 }}
 
 var projectedVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "sources", API: "sources", Encoding: Nested, Shape: List, Flags: FanOut, Struct: &volumeProjectionFields, Description: "sources is the list of volume projections. Each entry in this list handles one source."},
 	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "The files' permissions, in octal, such as \"0644\"."},
-	{Name: "default_user", API: "defaultUser", Encoding: Integer, Description: "defaultUser is Optional: The owner UID of the created files by default."},
+	{Name: "default_user", API: "defaultUser", Encoding: Integer, Flags: Gated, Description: "defaultUser is Optional: The owner UID of the created files by default."},
 }}
 
 var portworxVolumeSourceFields = Struct{Fields: []Field{
@@ -355,7 +355,7 @@ var typedObjectReferenceFields = Struct{Fields: []Field{
 	{Name: "api_group", API: "apiGroup", Flags: ZeroIsUnset, Description: "APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group."},
 	{Name: "kind", API: "kind", Flags: Required, Description: "Kind is the type of resource being referenced."},
 	{Name: "name", API: "name", Flags: Required, Description: "Name is the name of resource being referenced."},
-	{Name: "namespace", API: "namespace", Flags: ZeroIsUnset, Description: "Namespace is the namespace of resource being referenced Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is..."},
+	{Name: "namespace", API: "namespace", Flags: ZeroIsUnset | Gated, Description: "Namespace is the namespace of resource being referenced Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is..."},
 }}
 
 var persistentVolumeClaimSpecFields = Struct{Fields: []Field{
@@ -366,8 +366,8 @@ var persistentVolumeClaimSpecFields = Struct{Fields: []Field{
 	{Name: "storage_class_name", API: "storageClassName", Flags: ZeroIsUnset | DashIsEmpty, Description: "The storage class to ask for: \"\" means the default class, and \"-\" means none."},
 	{Name: "volume_mode", API: "volumeMode", Flags: ServerAssigned | ZeroIsUnset, Implied: "Filesystem", Description: "volumeMode defines what type of volume is required by the claim."},
 	{Name: "data_source", API: "dataSource", Encoding: Nested, Struct: &typedLocalObjectReferenceFields, MaxItems: 1, Description: "dataSource field can be used to specify either."},
-	{Name: "data_source_ref", API: "dataSourceRef", Encoding: Nested, Struct: &typedObjectReferenceFields, MaxItems: 1, Description: "dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired."},
-	{Name: "volume_attributes_class_name", API: "volumeAttributesClassName", Flags: ZeroIsUnset, Description: "volumeAttributesClassName may be used to set the VolumeAttributesClass used by this claim."},
+	{Name: "data_source_ref", API: "dataSourceRef", Encoding: Nested, Flags: Gated, Struct: &typedObjectReferenceFields, MaxItems: 1, Description: "dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired."},
+	{Name: "volume_attributes_class_name", API: "volumeAttributesClassName", Flags: ZeroIsUnset | Gated, Description: "volumeAttributesClassName may be used to set the VolumeAttributesClass used by this claim."},
 }}
 
 var persistentVolumeClaimTemplateFields = Struct{Fields: []Field{
@@ -419,7 +419,7 @@ var volumeFields = Struct{Fields: []Field{
 	{Name: "storageos", API: "storageos", Encoding: Nested, Struct: &storageOSVolumeSourceFields, MaxItems: 1, Description: "storageOS represents a StorageOS volume attached and mounted on Kubernetes nodes."},
 	{Name: "csi", API: "csi", Encoding: Nested, Struct: &csiVolumeSourceFields, MaxItems: 1, Description: "csi (Container Storage Interface) represents ephemeral storage that is handled by certain external CSI drivers."},
 	{Name: "ephemeral", API: "ephemeral", Encoding: Nested, Struct: &ephemeralVolumeSourceFields, MaxItems: 1, Description: "ephemeral represents a volume that is handled by a cluster storage driver."},
-	{Name: "image", API: "image", Encoding: Nested, Struct: &imageVolumeSourceFields, MaxItems: 1, Description: "image represents an OCI object (a container image or artifact) pulled and mounted on the kubelet's host machine."},
+	{Name: "image", API: "image", Encoding: Nested, Flags: Gated, Struct: &imageVolumeSourceFields, MaxItems: 1, Description: "image represents an OCI object (a container image or artifact) pulled and mounted on the kubelet's host machine."},
 	{Name: "local", Encoding: Nested, Flags: Unsent, Struct: &extraFields, MaxItems: 1, Description: "Accepted for compatibility. It has no effect."},
 }}
 
@@ -462,7 +462,7 @@ var secretKeySelectorFields = Struct{Fields: []Field{
 var fileKeySelectorFields = Struct{Fields: []Field{
 	{Name: "volume_name", API: "volumeName", Flags: Required, Description: "The name of the volume mount containing the env file."},
 	{Name: "path", API: "path", Flags: Required, Description: "The path within the volume from which to select the file. Must be relative and may not contain the '..' path or start with '..'."},
-	{Name: "key", API: "key", Flags: Required, Description: "The key within the env file. An invalid key will prevent the pod from starting."},
+	{Name: "key", API: "key", Flags: Required | Gated, Description: "The key within the env file. An invalid key will prevent the pod from starting."},
 	{Name: "optional", API: "optional", Encoding: Boolean, Implied: false, Description: "Specify whether the file or its key must be defined. If the file or key does not exist, then the env var is not published."},
 }}
 
@@ -471,7 +471,7 @@ var envVarSourceFields = Struct{Fields: []Field{
 	{Name: "resource_field_ref", API: "resourceFieldRef", Encoding: Nested, Struct: &resourceFieldSelectorFields, MaxItems: 1, Description: "Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory..."},
 	{Name: "config_map_key_ref", API: "configMapKeyRef", Encoding: Nested, Struct: &configMapKeySelectorFields, MaxItems: 1, Description: "Selects a key of a ConfigMap."},
 	{Name: "secret_key_ref", API: "secretKeyRef", Encoding: Nested, Struct: &secretKeySelectorFields, MaxItems: 1, Description: "Selects a key of a secret in the pod's namespace."},
-	{Name: "file_key_ref", API: "fileKeyRef", Encoding: Nested, Struct: &fileKeySelectorFields, MaxItems: 1, Description: "FileKeyRef selects a key of the env file. Requires the EnvFiles feature gate to be enabled."},
+	{Name: "file_key_ref", API: "fileKeyRef", Encoding: Nested, Flags: Gated, Struct: &fileKeySelectorFields, MaxItems: 1, Description: "FileKeyRef selects a key of the env file. Requires the EnvFiles feature gate to be enabled."},
 }}
 
 var envVarFields = Struct{Fields: []Field{
@@ -488,7 +488,7 @@ var resourceClaimFields = Struct{Fields: []Field{
 var resourceRequirementsFields = Struct{Fields: []Field{
 	{Name: "limits", API: "limits", Encoding: Quantity, Shape: Map, Flags: ServerAssigned, Description: "Limits describes the maximum amount of compute resources allowed."},
 	{Name: "requests", API: "requests", Encoding: Quantity, Shape: Map, Flags: ServerAssigned, Description: "Requests describes the minimum amount of compute resources required."},
-	{Name: "claim", API: "claims", Encoding: Nested, Shape: List, Struct: &resourceClaimFields, Keys: []string{"name"}, Description: "Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container."},
+	{Name: "claim", API: "claims", Encoding: Nested, Shape: List, Flags: Gated, Struct: &resourceClaimFields, Keys: []string{"name"}, Description: "Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container."},
 }}
 
 var containerResizePolicyFields = Struct{Fields: []Field{
@@ -509,12 +509,12 @@ var containerRestartRuleFields = Struct{Fields: []Field{
 var volumeMountFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: Required, Description: "This must match the Name of a Volume."},
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Mounted read-only if true, read-write otherwise (false or unspecified)."},
-	{Name: "recursive_read_only", API: "recursiveReadOnly", Flags: ZeroIsUnset, Description: "RecursiveReadOnly specifies whether read-only mounts should be handled recursively."},
+	{Name: "recursive_read_only", API: "recursiveReadOnly", Flags: ZeroIsUnset | Gated, Description: "RecursiveReadOnly specifies whether read-only mounts should be handled recursively."},
 	{Name: "mount_path", API: "mountPath", Flags: Required, Description: "Path within the container at which the volume should be mounted."},
 	{Name: "sub_path", API: "subPath", Flags: ZeroIsUnset, Description: "Path within the volume from which the container's volume should be mounted."},
 	{Name: "mount_propagation", API: "mountPropagation", Flags: ZeroIsUnset, Default: "None", Description: "mountPropagation determines how mounts are propagated from the host to container and the other way around."},
 	{Name: "sub_path_expr", API: "subPathExpr", Flags: ZeroIsUnset, Description: "Expanded path within the volume from which the container's volume should be mounted."},
-	{Name: "bind_mount_options", API: "bindMountOptions", Shape: List, Description: "bindMountOptions is the list of additional bind mount options to apply when mounting this volume into the container."},
+	{Name: "bind_mount_options", API: "bindMountOptions", Shape: List, Flags: Gated, Description: "bindMountOptions is the list of additional bind mount options to apply when mounting this volume into the container."},
 }}
 
 var volumeDeviceFields = Struct{Fields: []Field{
@@ -537,7 +537,7 @@ var httpGetActionFields = Struct{Fields: []Field{
 	{Name: "host", API: "host", Flags: ZeroIsUnset, Description: "Host name to connect to, defaults to the pod IP. You probably want to set \"Host\" in httpHeaders instead."},
 	{Name: "scheme", API: "scheme", Flags: ZeroIsUnset, Default: "HTTP", Implied: "HTTP", Description: "Scheme to use for connecting to the host. Defaults to HTTP."},
 	{Name: "http_header", API: "httpHeaders", Encoding: Nested, Shape: List, Struct: &httpHeaderFields, Description: "Custom headers to set in the request. HTTP allows repeated headers."},
-	{Name: "protocol", API: "protocol", Flags: ZeroIsUnset, Description: "Protocol selects the wire protocol for the probe connection."},
+	{Name: "protocol", API: "protocol", Flags: ZeroIsUnset | Gated, Description: "Protocol selects the wire protocol for the probe connection."},
 }}
 
 var tcpSocketActionFields = Struct{Fields: []Field{
@@ -548,7 +548,7 @@ var tcpSocketActionFields = Struct{Fields: []Field{
 var grpcActionFields = Struct{Fields: []Field{
 	{Name: "port", API: "port", Encoding: Integer, Flags: Required, Description: "Port number of the gRPC service. Number must be in the range 1 to 65535."},
 	{Name: "service", API: "service", Flags: ZeroIsUnset, Implied: "", Description: "Service is the name of the service to place in the gRPC HealthCheckRequest (see."},
-	{Name: "mode", API: "mode", Flags: ZeroIsUnset, Description: "mode specifies the connection mode for the gRPC health probe."},
+	{Name: "mode", API: "mode", Flags: ZeroIsUnset | Gated, Description: "mode specifies the connection mode for the gRPC health probe."},
 }}
 
 var probeFields = Struct{Fields: []Field{
@@ -561,7 +561,7 @@ var probeFields = Struct{Fields: []Field{
 	{Name: "period_seconds", API: "periodSeconds", Encoding: Integer, Flags: ZeroIsUnset, Default: int64(10), Implied: int64(10), Description: "How often (in seconds) to perform the probe. Default to 10 seconds."},
 	{Name: "success_threshold", API: "successThreshold", Encoding: Integer, Flags: ZeroIsUnset, Default: int64(1), Implied: int64(1), Description: "Minimum consecutive successes for the probe to be considered successful after having failed."},
 	{Name: "failure_threshold", API: "failureThreshold", Encoding: Integer, Flags: ZeroIsUnset, Default: int64(3), Implied: int64(3), Description: "Minimum consecutive failures for the probe to be considered failed after having succeeded."},
-	{Name: "termination_grace_period_seconds", API: "terminationGracePeriodSeconds", Encoding: Integer, Description: "Optional duration in seconds the pod needs to terminate gracefully upon probe failure."},
+	{Name: "termination_grace_period_seconds", API: "terminationGracePeriodSeconds", Encoding: Integer, Flags: Gated, Description: "Optional duration in seconds the pod needs to terminate gracefully upon probe failure."},
 }}
 
 var sleepActionFields = Struct{Fields: []Field{
@@ -572,7 +572,7 @@ var lifecycleHandlerFields = Struct{Fields: []Field{
 	{Name: "exec", API: "exec", Encoding: Nested, Struct: &execActionFields, MaxItems: 1, Description: "Exec specifies a command to execute in the container."},
 	{Name: "http_get", API: "httpGet", Encoding: Nested, Struct: &httpGetActionFields, MaxItems: 1, Description: "HTTPGet specifies an HTTP GET request to perform."},
 	{Name: "tcp_socket", API: "tcpSocket", Encoding: Nested, Struct: &tcpSocketActionFields, Description: "Deprecated. TCPSocket is NOT supported as a LifecycleHandler and kept for backward compatibility."},
-	{Name: "sleep", API: "sleep", Encoding: Nested, Struct: &sleepActionFields, MaxItems: 1, Description: "Sleep represents a duration that the container should sleep."},
+	{Name: "sleep", API: "sleep", Encoding: Nested, Flags: Gated, Struct: &sleepActionFields, MaxItems: 1, Description: "Sleep represents a duration that the container should sleep."},
 }}
 
 var lifecycleFields = Struct{Fields: []Field{
@@ -612,15 +612,15 @@ var appArmorProfileFields = Struct{Fields: []Field{
 
 var securityContextFields = Struct{Fields: []Field{
 	{Name: "capabilities", API: "capabilities", Encoding: Nested, Struct: &capabilitiesFields, MaxItems: 1, Description: "The capabilities to add/drop when running containers. Defaults to the default set of capabilities granted by the container runtime."},
-	{Name: "privileged", API: "privileged", Encoding: Boolean, Default: false, Description: "Run container in privileged mode. Processes in privileged containers are essentially equivalent to root on the host."},
+	{Name: "privileged", API: "privileged", Encoding: Boolean, Flags: NotOnWindows, Default: false, Description: "Run container in privileged mode. Processes in privileged containers are essentially equivalent to root on the host."},
 	{Name: "se_linux_options", API: "seLinuxOptions", Encoding: Nested, Struct: &seLinuxOptionsFields, MaxItems: 1, Description: "The SELinux context to be applied to the container. If unspecified, the container runtime will allocate a random SELinux context for each container."},
 	{Name: "windows_options", API: "windowsOptions", Encoding: Nested, Struct: &windowsSecurityContextOptionsFields, MaxItems: 1, Description: "The Windows specific settings applied to all containers. If unspecified, the options from the PodSecurityContext will be used."},
 	{Name: "run_as_user", API: "runAsUser", Encoding: DecimalText, Flags: ZeroIsUnset, Description: "The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if unspecified."},
 	{Name: "run_as_group", API: "runAsGroup", Encoding: DecimalText, Flags: ZeroIsUnset, Description: "The GID to run the entrypoint of the container process. Uses runtime default if unset."},
 	{Name: "run_as_non_root", API: "runAsNonRoot", Encoding: Boolean, Description: "Indicates that the container must run as a non-root user."},
-	{Name: "read_only_root_filesystem", API: "readOnlyRootFilesystem", Encoding: Boolean, Default: false, Description: "Whether this container has a read-only root filesystem. Default is false."},
-	{Name: "allow_privilege_escalation", API: "allowPrivilegeEscalation", Encoding: Boolean, Default: true, Description: "AllowPrivilegeEscalation controls whether a process can gain more privileges than its parent process."},
-	{Name: "proc_mount", API: "procMount", Flags: ZeroIsUnset, Description: "procMount denotes the type of proc mount to use for the containers."},
+	{Name: "read_only_root_filesystem", API: "readOnlyRootFilesystem", Encoding: Boolean, Flags: NotOnWindows, Default: false, Description: "Whether this container has a read-only root filesystem. Default is false."},
+	{Name: "allow_privilege_escalation", API: "allowPrivilegeEscalation", Encoding: Boolean, Flags: NotOnWindows, Default: true, Description: "AllowPrivilegeEscalation controls whether a process can gain more privileges than its parent process."},
+	{Name: "proc_mount", API: "procMount", Flags: ZeroIsUnset | Gated, Description: "procMount denotes the type of proc mount to use for the containers."},
 	{Name: "seccomp_profile", API: "seccompProfile", Encoding: Nested, Struct: &seccompProfileFields, MaxItems: 1, Description: "The seccomp options to use by this container."},
 	{Name: "app_armor_profile", API: "appArmorProfile", Encoding: Nested, Struct: &appArmorProfileFields, MaxItems: 1, Description: "appArmorProfile is the AppArmor options to use by this container."},
 }}
@@ -635,9 +635,9 @@ var containerFields = Struct{Fields: []Field{
 	{Name: "env_from", API: "envFrom", Encoding: Nested, Shape: List, Struct: &envFromSourceFields, Description: "List of sources to populate environment variables in the container."},
 	{Name: "env", API: "env", Encoding: Nested, Shape: List, Struct: &envVarFields, Keys: []string{"name"}, Description: "List of environment variables to set in the container. Cannot be updated."},
 	{Name: "resources", API: "resources", Encoding: Nested, Flags: ServerFilled, Struct: &resourceRequirementsFields, MaxItems: 1, Description: "Compute Resources required by this container. Cannot be updated."},
-	{Name: "resize_policy", API: "resizePolicy", Encoding: Nested, Shape: List, Struct: &containerResizePolicyFields, Description: "Resources resize policy for the container. This field cannot be set on ephemeral containers."},
-	{Name: "restart_policy", API: "restartPolicy", Flags: ZeroIsUnset, Description: "RestartPolicy defines the restart behavior of individual containers in a pod."},
-	{Name: "restart_policy_rule", API: "restartPolicyRules", Encoding: Nested, Shape: List, Struct: &containerRestartRuleFields, Description: "Represents a list of rules to be checked to determine if the container should be restarted on exit."},
+	{Name: "resize_policy", API: "resizePolicy", Encoding: Nested, Shape: List, Flags: Gated, Struct: &containerResizePolicyFields, Description: "Resources resize policy for the container. This field cannot be set on ephemeral containers."},
+	{Name: "restart_policy", API: "restartPolicy", Flags: ZeroIsUnset | Gated, Description: "RestartPolicy defines the restart behavior of individual containers in a pod."},
+	{Name: "restart_policy_rule", API: "restartPolicyRules", Encoding: Nested, Shape: List, Flags: Gated, Struct: &containerRestartRuleFields, Description: "Represents a list of rules to be checked to determine if the container should be restarted on exit."},
 	{Name: "volume_mount", API: "volumeMounts", Encoding: Nested, Shape: List, Struct: &volumeMountFields, Keys: []string{"mountPath"}, Description: "Pod volumes to mount into the container's filesystem. Cannot be updated."},
 	{Name: "volume_device", API: "volumeDevices", Encoding: Nested, Shape: List, Struct: &volumeDeviceFields, Keys: []string{"devicePath"}, Description: "volumeDevices is the list of block devices to be used by the container."},
 	{Name: "liveness_probe", API: "livenessProbe", Encoding: Nested, Struct: &probeFields, MaxItems: 1, Description: "Periodic probe of container liveness. Container will be restarted if the probe fails."},
@@ -672,13 +672,13 @@ var podSecurityContextFields = Struct{Fields: []Field{
 	{Name: "run_as_group", API: "runAsGroup", Encoding: DecimalText, Flags: ZeroIsUnset, Description: "The GID to run the entrypoint of the container process. Uses runtime default if unset."},
 	{Name: "run_as_non_root", API: "runAsNonRoot", Encoding: Boolean, Description: "Indicates that the container must run as a non-root user."},
 	{Name: "supplemental_groups", API: "supplementalGroups", Encoding: Integer, Shape: Set, Description: "A list of groups applied to the first process run in each container, in addition to the container's primary GID and fsGroup (if specified)."},
-	{Name: "supplemental_groups_policy", API: "supplementalGroupsPolicy", Flags: ZeroIsUnset, Description: "Defines how supplemental groups of the first container processes are calculated."},
+	{Name: "supplemental_groups_policy", API: "supplementalGroupsPolicy", Flags: ZeroIsUnset | Gated, Description: "Defines how supplemental groups of the first container processes are calculated."},
 	{Name: "fs_group", API: "fsGroup", Encoding: DecimalText, Flags: ZeroIsUnset, Description: "A special supplemental group that applies to all containers in a pod."},
 	{Name: "sysctl", API: "sysctls", Encoding: Nested, Shape: List, Struct: &sysctlFields, Description: "Sysctls hold a list of namespaced sysctls used for the pod."},
 	{Name: "fs_group_change_policy", API: "fsGroupChangePolicy", Flags: ZeroIsUnset, Description: "fsGroupChangePolicy defines behavior of changing ownership and permission of the volume before being exposed inside Pod."},
 	{Name: "seccomp_profile", API: "seccompProfile", Encoding: Nested, Struct: &seccompProfileFields, MaxItems: 1, Description: "The seccomp options to use by the containers in this pod. Note that this field cannot be set when spec.os.name is windows."},
 	{Name: "app_armor_profile", API: "appArmorProfile", Encoding: Nested, Struct: &appArmorProfileFields, MaxItems: 1, Description: "appArmorProfile is the AppArmor options to use by the containers in this pod."},
-	{Name: "se_linux_change_policy", API: "seLinuxChangePolicy", Flags: ZeroIsUnset, Description: "seLinuxChangePolicy defines how the container's SELinux label is applied to all volumes used by the Pod."},
+	{Name: "se_linux_change_policy", API: "seLinuxChangePolicy", Flags: ZeroIsUnset | Gated, Description: "seLinuxChangePolicy defines how the container's SELinux label is applied to all volumes used by the Pod."},
 }}
 
 var nodeSelectorRequirementFields = Struct{Fields: []Field{
@@ -711,8 +711,8 @@ var podAffinityTermFields = Struct{Fields: []Field{
 	{Name: "namespaces", API: "namespaces", Shape: Set, Description: "namespaces specifies a static list of namespace names that the term applies to."},
 	{Name: "topology_key", API: "topologyKey", Flags: Required, Description: "This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching the labelSelector in the specified namespaces, where..."},
 	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Struct: &labelSelectorFields, Description: "A label query over the set of namespaces that the term applies to."},
-	{Name: "match_label_keys", API: "matchLabelKeys", Shape: List, Description: "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration."},
-	{Name: "mismatch_label_keys", API: "mismatchLabelKeys", Shape: List, Description: "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration."},
+	{Name: "match_label_keys", API: "matchLabelKeys", Shape: List, Flags: Gated, Description: "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration."},
+	{Name: "mismatch_label_keys", API: "mismatchLabelKeys", Shape: List, Flags: Gated, Description: "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration."},
 }}
 
 var weightedPodAffinityTermFields = Struct{Fields: []Field{
@@ -738,7 +738,7 @@ var affinityFields = Struct{Fields: []Field{
 
 var tolerationFields = Struct{Fields: []Field{
 	{Name: "key", API: "key", Flags: ZeroIsUnset, Description: "Key is the taint key that the toleration applies to. Empty means match all taint keys."},
-	{Name: "operator", API: "operator", Flags: ZeroIsUnset, Default: "Equal", Description: "Operator represents a key's relationship to the value. Valid operators are Exists, Equal, Lt, and Gt."},
+	{Name: "operator", API: "operator", Flags: ZeroIsUnset | Gated, Default: "Equal", Description: "Operator represents a key's relationship to the value. Valid operators are Exists, Equal, Lt, and Gt."},
 	{Name: "value", API: "value", Flags: ZeroIsUnset, Description: "Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string."},
 	{Name: "effect", API: "effect", Flags: ZeroIsUnset, Description: "Effect indicates the taint effect to match. Empty means match all taint effects."},
 	{Name: "toleration_seconds", API: "tolerationSeconds", Encoding: DecimalText, Flags: ZeroIsUnset, Description: "TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint."},
@@ -772,7 +772,7 @@ var topologySpreadConstraintFields = Struct{Fields: []Field{
 	{Name: "min_domains", API: "minDomains", Encoding: Integer, Flags: ZeroIsUnset, Description: "MinDomains indicates a minimum number of eligible domains."},
 	{Name: "node_affinity_policy", API: "nodeAffinityPolicy", Flags: ZeroIsUnset, Description: "NodeAffinityPolicy indicates how we will treat Pod's nodeAffinity/nodeSelector when calculating pod topology spread skew."},
 	{Name: "node_taints_policy", API: "nodeTaintsPolicy", Flags: ZeroIsUnset, Description: "NodeTaintsPolicy indicates how we will treat node taints when calculating pod topology spread skew."},
-	{Name: "match_label_keys", API: "matchLabelKeys", Shape: Set, Description: "MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated."},
+	{Name: "match_label_keys", API: "matchLabelKeys", Shape: Set, Flags: Gated, Description: "MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated."},
 }}
 
 var podOSFields = Struct{Fields: []Field{
@@ -786,7 +786,7 @@ var podSchedulingGateFields = Struct{Fields: []Field{
 var podResourceClaimFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: Required, Description: "Name uniquely identifies this resource claim inside the pod."},
 	{Name: "resource_claim_name", API: "resourceClaimName", Flags: ZeroIsUnset, Description: "ResourceClaimName is the name of a ResourceClaim object in the same namespace as this pod."},
-	{Name: "resource_claim_template_name", API: "resourceClaimTemplateName", Flags: ZeroIsUnset, Description: "ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this pod."},
+	{Name: "resource_claim_template_name", API: "resourceClaimTemplateName", Flags: ZeroIsUnset | Gated, Description: "ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this pod."},
 }}
 
 var podSchedulingGroupFields = Struct{Fields: []Field{
@@ -813,7 +813,7 @@ var podSpecFields = Struct{Fields: []Field{
 	{Name: "host_network", API: "hostNetwork", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Host networking requested for this pod. Use the host's network namespace."},
 	{Name: "host_pid", API: "hostPID", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's pid namespace. Optional: Default to false."},
 	{Name: "host_ipc", API: "hostIPC", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's ipc namespace. Optional: Default to false."},
-	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Former: false, Description: "Share a single process namespace between all of the containers in a pod."},
+	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Flags: NotOnWindows, Default: false, Description: "Share a single process namespace between all of the containers in a pod."},
 	{Name: "security_context", API: "securityContext", Encoding: Nested, Struct: &podSecurityContextFields, MaxItems: 1, Description: "SecurityContext holds pod-level security attributes and common container settings."},
 	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value."},
@@ -833,13 +833,13 @@ var podSpecFields = Struct{Fields: []Field{
 	{Name: "topology_spread_constraint", API: "topologySpreadConstraints", Encoding: Nested, Shape: List, Struct: &topologySpreadConstraintFields, Keys: []string{"topologyKey", "whenUnsatisfiable"}, Description: "TopologySpreadConstraints describes how a group of pods ought to spread across topology domains."},
 	{Name: "set_hostname_as_fqdn", API: "setHostnameAsFQDN", Encoding: Boolean, Description: "If true the pod's hostname will be configured as the pod's FQDN, rather than the leaf name (the default)."},
 	{Name: "os", API: "os", Encoding: Nested, Struct: &podOSFields, MaxItems: 1, Description: "Specifies the OS of the containers in the pod. Some pod and container fields are restricted if this is set."},
-	{Name: "host_users", API: "hostUsers", Encoding: Boolean, Description: "Use the host's user namespace. Optional: Default to true."},
+	{Name: "host_users", API: "hostUsers", Encoding: Boolean, Flags: Gated, Description: "Use the host's user namespace. Optional: Default to true."},
 	{Name: "scheduling_gate", API: "schedulingGates", Encoding: Nested, Shape: List, Struct: &podSchedulingGateFields, Keys: []string{"name"}, Description: "SchedulingGates is an opaque list of values that if specified will block scheduling the pod."},
-	{Name: "resource_claim", API: "resourceClaims", Encoding: Nested, Shape: List, Struct: &podResourceClaimFields, Keys: []string{"name"}, Description: "ResourceClaims defines which ResourceClaims must be allocated and reserved before the Pod is allowed to start."},
-	{Name: "resources", API: "resources", Encoding: Nested, Struct: &resourceRequirementsFields, MaxItems: 1, Description: "Resources is the total amount of CPU and Memory resources required by all containers in the pod."},
-	{Name: "hostname_override", API: "hostnameOverride", Flags: ZeroIsUnset, Description: "HostnameOverride specifies an explicit override for the pod's hostname as perceived by the pod."},
-	{Name: "scheduling_group", API: "schedulingGroup", Encoding: Nested, Struct: &podSchedulingGroupFields, MaxItems: 1, Description: "SchedulingGroup provides a reference to the immediate scheduling runtime grouping object that this Pod belongs to."},
-	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
+	{Name: "resource_claim", API: "resourceClaims", Encoding: Nested, Shape: List, Flags: Gated, Struct: &podResourceClaimFields, Keys: []string{"name"}, Description: "ResourceClaims defines which ResourceClaims must be allocated and reserved before the Pod is allowed to start."},
+	{Name: "resources", API: "resources", Encoding: Nested, Flags: Gated, Struct: &resourceRequirementsFields, MaxItems: 1, Description: "Resources is the total amount of CPU and Memory resources required by all containers in the pod."},
+	{Name: "hostname_override", API: "hostnameOverride", Flags: ZeroIsUnset | Gated, Description: "HostnameOverride specifies an explicit override for the pod's hostname as perceived by the pod."},
+	{Name: "scheduling_group", API: "schedulingGroup", Encoding: Nested, Flags: Gated, Struct: &podSchedulingGroupFields, MaxItems: 1, Description: "SchedulingGroup provides a reference to the immediate scheduling runtime grouping object that this Pod belongs to."},
+	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Flags: Gated, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
 }}
 
 var podFields = Struct{Fields: []Field{
@@ -1037,13 +1037,41 @@ var objectMetaFieldsInPodTemplate = Struct{Fields: []Field{
 var resourceRequirementsFieldsInPodTemplate = Struct{Fields: []Field{
 	{Name: "limits", API: "limits", Encoding: Quantity, Shape: Map, Description: "Limits describes the maximum amount of compute resources allowed."},
 	{Name: "requests", API: "requests", Encoding: Quantity, Shape: Map, Description: "Requests describes the minimum amount of compute resources required."},
-	{Name: "claim", API: "claims", Encoding: Nested, Shape: List, Struct: &resourceClaimFields, Keys: []string{"name"}, Description: "Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container."},
+	{Name: "claim", API: "claims", Encoding: Nested, Shape: List, Flags: Gated, Struct: &resourceClaimFields, Keys: []string{"name"}, Description: "Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container."},
+}}
+
+var containerFieldsInPodTemplate = Struct{Fields: []Field{
+	{Name: "name", API: "name", Flags: Required, Description: "Name of the container specified as a DNS_LABEL. Each container in a pod must have a unique name (DNS_LABEL)."},
+	{Name: "image", API: "image", Flags: ZeroIsUnset, Description: "Container image name."},
+	{Name: "command", API: "command", Shape: List, Description: "Entrypoint array. Not executed within a shell."},
+	{Name: "args", API: "args", Shape: List, Description: "Arguments to the entrypoint. The container image's CMD is used if this is not provided."},
+	{Name: "working_dir", API: "workingDir", Flags: ZeroIsUnset, Description: "Container's working directory. If not specified, the container runtime's default will be used, which might be configured in the container image."},
+	{Name: "port", API: "ports", Encoding: Nested, Shape: List, Struct: &containerPortFields, Keys: []string{"containerPort", "protocol"}, Description: "List of ports to expose from the container. Not specifying a port here DOES NOT prevent that port from being exposed."},
+	{Name: "env_from", API: "envFrom", Encoding: Nested, Shape: List, Struct: &envFromSourceFields, Description: "List of sources to populate environment variables in the container."},
+	{Name: "env", API: "env", Encoding: Nested, Shape: List, Struct: &envVarFields, Keys: []string{"name"}, Description: "List of environment variables to set in the container. Cannot be updated."},
+	{Name: "resources", API: "resources", Encoding: Nested, Flags: ServerFilled, Struct: &resourceRequirementsFieldsInPodTemplate, MaxItems: 1, Description: "Compute Resources required by this container. Cannot be updated."},
+	{Name: "resize_policy", API: "resizePolicy", Encoding: Nested, Shape: List, Flags: Gated, Struct: &containerResizePolicyFields, Description: "Resources resize policy for the container. This field cannot be set on ephemeral containers."},
+	{Name: "restart_policy", API: "restartPolicy", Flags: ZeroIsUnset | Gated, Description: "RestartPolicy defines the restart behavior of individual containers in a pod."},
+	{Name: "restart_policy_rule", API: "restartPolicyRules", Encoding: Nested, Shape: List, Flags: Gated, Struct: &containerRestartRuleFields, Description: "Represents a list of rules to be checked to determine if the container should be restarted on exit."},
+	{Name: "volume_mount", API: "volumeMounts", Encoding: Nested, Shape: List, Struct: &volumeMountFields, Keys: []string{"mountPath"}, Description: "Pod volumes to mount into the container's filesystem. Cannot be updated."},
+	{Name: "volume_device", API: "volumeDevices", Encoding: Nested, Shape: List, Struct: &volumeDeviceFields, Keys: []string{"devicePath"}, Description: "volumeDevices is the list of block devices to be used by the container."},
+	{Name: "liveness_probe", API: "livenessProbe", Encoding: Nested, Struct: &probeFields, MaxItems: 1, Description: "Periodic probe of container liveness. Container will be restarted if the probe fails."},
+	{Name: "readiness_probe", API: "readinessProbe", Encoding: Nested, Struct: &probeFields, MaxItems: 1, Description: "Periodic probe of container service readiness. Container will be removed from service endpoints if the probe fails."},
+	{Name: "startup_probe", API: "startupProbe", Encoding: Nested, Struct: &probeFields, MaxItems: 1, Description: "StartupProbe indicates that the Pod has successfully initialized."},
+	{Name: "lifecycle", API: "lifecycle", Encoding: Nested, Struct: &lifecycleFields, MaxItems: 1, Description: "Actions that the management system should take in response to container lifecycle events."},
+	{Name: "termination_message_path", API: "terminationMessagePath", Flags: ZeroIsUnset, Default: "/dev/termination-log", Implied: "/dev/termination-log", Description: "Optional: Path at which the file to which the container's termination message will be written is mounted into the container's filesystem."},
+	{Name: "termination_message_policy", API: "terminationMessagePolicy", Flags: ServerAssigned | ZeroIsUnset, Implied: "File", Description: "Indicate how the termination message should be populated."},
+	{Name: "image_pull_policy", API: "imagePullPolicy", Flags: ServerAssigned | ZeroIsUnset, Description: "Image pull policy. One of Always, Never, IfNotPresent."},
+	{Name: "security_context", API: "securityContext", Encoding: Nested, Struct: &securityContextFields, MaxItems: 1, Description: "SecurityContext defines the security options the container should be run with."},
+	{Name: "stdin", API: "stdin", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Whether this container should allocate a buffer for stdin in the container runtime."},
+	{Name: "stdin_once", API: "stdinOnce", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Whether the container runtime should close the stdin channel after it has been opened by a single attach."},
+	{Name: "tty", API: "tty", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Whether this container should allocate a TTY for itself, also requires 'stdin' to be true."},
 }}
 
 var podSpecFieldsInPodTemplate = Struct{Fields: []Field{
 	{Name: "volume", API: "volumes", Encoding: Nested, Shape: List, Struct: &volumeFields, Keys: []string{"name"}, Description: "List of volumes that can be mounted by containers belonging to the pod."},
-	{Name: "init_container", API: "initContainers", Encoding: Nested, Shape: List, Struct: &containerFields, Keys: []string{"name"}, Description: "List of initialization containers belonging to the pod. Init containers are executed in order prior to containers being started."},
-	{Name: "container", API: "containers", Encoding: Nested, Shape: List, Struct: &containerFields, Keys: []string{"name"}, Description: "List of containers belonging to the pod. Containers cannot currently be added or removed."},
+	{Name: "init_container", API: "initContainers", Encoding: Nested, Shape: List, Struct: &containerFieldsInPodTemplate, Keys: []string{"name"}, Description: "List of initialization containers belonging to the pod. Init containers are executed in order prior to containers being started."},
+	{Name: "container", API: "containers", Encoding: Nested, Shape: List, Struct: &containerFieldsInPodTemplate, Keys: []string{"name"}, Description: "List of containers belonging to the pod. Containers cannot currently be added or removed."},
 	{Name: "restart_policy", API: "restartPolicy", Flags: ZeroIsUnset, Default: "Always", Implied: "Always", Description: "Restart policy for all containers within the pod. One of Always, OnFailure, Never."},
 	{Name: "termination_grace_period_seconds", API: "terminationGracePeriodSeconds", Encoding: Integer, Default: int64(30), Implied: int64(30), Description: "Optional duration in seconds the pod needs to terminate gracefully."},
 	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Optional duration in seconds the pod may be active on the node relative to StartTime before the system will actively try to mark it failed and kill..."},
@@ -1055,7 +1083,7 @@ var podSpecFieldsInPodTemplate = Struct{Fields: []Field{
 	{Name: "host_network", API: "hostNetwork", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Host networking requested for this pod. Use the host's network namespace."},
 	{Name: "host_pid", API: "hostPID", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's pid namespace. Optional: Default to false."},
 	{Name: "host_ipc", API: "hostIPC", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's ipc namespace. Optional: Default to false."},
-	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Former: false, Description: "Share a single process namespace between all of the containers in a pod."},
+	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Flags: NotOnWindows, Default: false, Description: "Share a single process namespace between all of the containers in a pod."},
 	{Name: "security_context", API: "securityContext", Encoding: Nested, Struct: &podSecurityContextFields, MaxItems: 1, Description: "SecurityContext holds pod-level security attributes and common container settings."},
 	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value."},
@@ -1075,13 +1103,13 @@ var podSpecFieldsInPodTemplate = Struct{Fields: []Field{
 	{Name: "topology_spread_constraint", API: "topologySpreadConstraints", Encoding: Nested, Shape: List, Struct: &topologySpreadConstraintFields, Keys: []string{"topologyKey", "whenUnsatisfiable"}, Description: "TopologySpreadConstraints describes how a group of pods ought to spread across topology domains."},
 	{Name: "set_hostname_as_fqdn", API: "setHostnameAsFQDN", Encoding: Boolean, Description: "If true the pod's hostname will be configured as the pod's FQDN, rather than the leaf name (the default)."},
 	{Name: "os", API: "os", Encoding: Nested, Struct: &podOSFields, MaxItems: 1, Description: "Specifies the OS of the containers in the pod. Some pod and container fields are restricted if this is set."},
-	{Name: "host_users", API: "hostUsers", Encoding: Boolean, Description: "Use the host's user namespace. Optional: Default to true."},
+	{Name: "host_users", API: "hostUsers", Encoding: Boolean, Flags: Gated, Description: "Use the host's user namespace. Optional: Default to true."},
 	{Name: "scheduling_gate", API: "schedulingGates", Encoding: Nested, Shape: List, Struct: &podSchedulingGateFields, Keys: []string{"name"}, Description: "SchedulingGates is an opaque list of values that if specified will block scheduling the pod."},
-	{Name: "resource_claim", API: "resourceClaims", Encoding: Nested, Shape: List, Struct: &podResourceClaimFields, Keys: []string{"name"}, Description: "ResourceClaims defines which ResourceClaims must be allocated and reserved before the Pod is allowed to start."},
-	{Name: "resources", API: "resources", Encoding: Nested, Struct: &resourceRequirementsFieldsInPodTemplate, MaxItems: 1, Description: "Resources is the total amount of CPU and Memory resources required by all containers in the pod."},
-	{Name: "hostname_override", API: "hostnameOverride", Flags: ZeroIsUnset, Description: "HostnameOverride specifies an explicit override for the pod's hostname as perceived by the pod."},
-	{Name: "scheduling_group", API: "schedulingGroup", Encoding: Nested, Struct: &podSchedulingGroupFields, MaxItems: 1, Description: "SchedulingGroup provides a reference to the immediate scheduling runtime grouping object that this Pod belongs to."},
-	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
+	{Name: "resource_claim", API: "resourceClaims", Encoding: Nested, Shape: List, Flags: Gated, Struct: &podResourceClaimFields, Keys: []string{"name"}, Description: "ResourceClaims defines which ResourceClaims must be allocated and reserved before the Pod is allowed to start."},
+	{Name: "resources", API: "resources", Encoding: Nested, Flags: Gated, Struct: &resourceRequirementsFieldsInPodTemplate, MaxItems: 1, Description: "Resources is the total amount of CPU and Memory resources required by all containers in the pod."},
+	{Name: "hostname_override", API: "hostnameOverride", Flags: ZeroIsUnset | Gated, Description: "HostnameOverride specifies an explicit override for the pod's hostname as perceived by the pod."},
+	{Name: "scheduling_group", API: "schedulingGroup", Encoding: Nested, Flags: Gated, Struct: &podSchedulingGroupFields, MaxItems: 1, Description: "SchedulingGroup provides a reference to the immediate scheduling runtime grouping object that this Pod belongs to."},
+	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Flags: Gated, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
 }}
 
 var podTemplateSpecFields = Struct{Fields: []Field{
@@ -1338,8 +1366,8 @@ var persistentVolumeSpecFields = Struct{Fields: []Field{
 	{Name: "storage_class_name", API: "storageClassName", Flags: ZeroIsUnset | DashIsEmpty, Description: "storageClassName is the name of StorageClass to which this persistent volume belongs."},
 	{Name: "mount_options", API: "mountOptions", Shape: Set, Description: "mountOptions is the list of mount options, e.g. [\"ro\", \"soft\"]."},
 	{Name: "volume_mode", API: "volumeMode", Flags: ZeroIsUnset, Default: "Filesystem", Implied: "Filesystem", Description: "volumeMode defines if a volume is intended to be used with a formatted filesystem or to remain in raw block state."},
-	{Name: "node_affinity", API: "nodeAffinity", Encoding: Nested, Flags: ServerFilled, Struct: &volumeNodeAffinityFields, MaxItems: 1, Description: "nodeAffinity defines constraints that limit what nodes this volume can be accessed from."},
-	{Name: "volume_attributes_class_name", API: "volumeAttributesClassName", Flags: ZeroIsUnset, Description: "Name of VolumeAttributesClass to which this persistent volume belongs."},
+	{Name: "node_affinity", API: "nodeAffinity", Encoding: Nested, Flags: ServerFilled | Gated, Struct: &volumeNodeAffinityFields, MaxItems: 1, Description: "nodeAffinity defines constraints that limit what nodes this volume can be accessed from."},
+	{Name: "volume_attributes_class_name", API: "volumeAttributesClassName", Flags: ZeroIsUnset | Gated, Description: "Name of VolumeAttributesClass to which this persistent volume belongs."},
 }}
 
 var persistentVolumeFields = Struct{Fields: []Field{
@@ -1362,8 +1390,8 @@ var persistentVolumeClaimSpecFieldsInPersistentVolumeClaim = Struct{Fields: []Fi
 	{Name: "storage_class_name", API: "storageClassName", Flags: ServerAssigned | ZeroIsUnset | DashIsEmpty, Description: "The storage class to ask for: \"\" means the default class, and \"-\" means none."},
 	{Name: "volume_mode", API: "volumeMode", Flags: ServerAssigned | ZeroIsUnset, Implied: "Filesystem", Description: "volumeMode defines what type of volume is required by the claim."},
 	{Name: "data_source", API: "dataSource", Encoding: Nested, Flags: ServerFilled, Struct: &typedLocalObjectReferenceFields, MaxItems: 1, Description: "dataSource field can be used to specify either."},
-	{Name: "data_source_ref", API: "dataSourceRef", Encoding: Nested, Flags: ServerFilled, Struct: &typedObjectReferenceFields, MaxItems: 1, Description: "dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired."},
-	{Name: "volume_attributes_class_name", API: "volumeAttributesClassName", Flags: ZeroIsUnset, Description: "volumeAttributesClassName may be used to set the VolumeAttributesClass used by this claim."},
+	{Name: "data_source_ref", API: "dataSourceRef", Encoding: Nested, Flags: ServerFilled | Gated, Struct: &typedObjectReferenceFields, MaxItems: 1, Description: "dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired."},
+	{Name: "volume_attributes_class_name", API: "volumeAttributesClassName", Flags: ZeroIsUnset | Gated, Description: "volumeAttributesClassName may be used to set the VolumeAttributesClass used by this claim."},
 }}
 
 var persistentVolumeClaimFields = Struct{Fields: []Field{
@@ -1404,10 +1432,10 @@ var persistentVolumeClaimStatusFields = Struct{Fields: []Field{
 
 var podSpecFieldsInReplicationController = Struct{Fields: []Field{
 	{Name: "volume", API: "volumes", Encoding: Nested, Shape: List, Struct: &volumeFields, Keys: []string{"name"}, Description: "List of volumes that can be mounted by containers belonging to the pod."},
-	{Name: "init_container", API: "initContainers", Encoding: Nested, Shape: List, Struct: &containerFields, Keys: []string{"name"}, Description: "List of initialization containers belonging to the pod. Init containers are executed in order prior to containers being started."},
-	{Name: "container", API: "containers", Encoding: Nested, Shape: List, Struct: &containerFields, Keys: []string{"name"}, Description: "List of containers belonging to the pod. Containers cannot currently be added or removed."},
+	{Name: "init_container", API: "initContainers", Encoding: Nested, Shape: List, Struct: &containerFieldsInPodTemplate, Keys: []string{"name"}, Description: "List of initialization containers belonging to the pod. Init containers are executed in order prior to containers being started."},
+	{Name: "container", API: "containers", Encoding: Nested, Shape: List, Struct: &containerFieldsInPodTemplate, Keys: []string{"name"}, Description: "List of containers belonging to the pod. Containers cannot currently be added or removed."},
 	{Name: "restart_policy", API: "restartPolicy", Flags: ZeroIsUnset, Default: "Always", Implied: "Always", Description: "Restart policy for all containers within the pod. One of Always, OnFailure, Never."},
-	{Name: "termination_grace_period_seconds", API: "terminationGracePeriodSeconds", Encoding: Integer, Default: int64(30), Implied: int64(30), Description: "Optional duration in seconds the pod needs to terminate gracefully."},
+	{Name: "termination_grace_period_seconds", API: "terminationGracePeriodSeconds", Encoding: Integer, Default: int64(30), Former: int64(0), Implied: int64(30), Description: "Optional duration in seconds the pod needs to terminate gracefully."},
 	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Optional duration in seconds the pod may be active on the node relative to StartTime before the system will actively try to mark it failed and kill..."},
 	{Name: "dns_policy", API: "dnsPolicy", Flags: ZeroIsUnset, Default: "ClusterFirst", Implied: "ClusterFirst", Description: "Set DNS policy for the pod. Defaults to \"ClusterFirst\"."},
 	{Name: "node_selector", API: "nodeSelector", Shape: Map, Description: "NodeSelector is a selector which must be true for the pod to fit on a node."},
@@ -1417,7 +1445,7 @@ var podSpecFieldsInReplicationController = Struct{Fields: []Field{
 	{Name: "host_network", API: "hostNetwork", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Host networking requested for this pod. Use the host's network namespace."},
 	{Name: "host_pid", API: "hostPID", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's pid namespace. Optional: Default to false."},
 	{Name: "host_ipc", API: "hostIPC", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's ipc namespace. Optional: Default to false."},
-	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Former: false, Description: "Share a single process namespace between all of the containers in a pod."},
+	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Flags: NotOnWindows, Default: false, Description: "Share a single process namespace between all of the containers in a pod."},
 	{Name: "security_context", API: "securityContext", Encoding: Nested, Flags: ServerFilled, Struct: &podSecurityContextFields, MaxItems: 1, Description: "SecurityContext holds pod-level security attributes and common container settings."},
 	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value."},
@@ -1437,13 +1465,13 @@ var podSpecFieldsInReplicationController = Struct{Fields: []Field{
 	{Name: "topology_spread_constraint", API: "topologySpreadConstraints", Encoding: Nested, Shape: List, Struct: &topologySpreadConstraintFields, Keys: []string{"topologyKey", "whenUnsatisfiable"}, Description: "TopologySpreadConstraints describes how a group of pods ought to spread across topology domains."},
 	{Name: "set_hostname_as_fqdn", API: "setHostnameAsFQDN", Encoding: Boolean, Description: "If true the pod's hostname will be configured as the pod's FQDN, rather than the leaf name (the default)."},
 	{Name: "os", API: "os", Encoding: Nested, Struct: &podOSFields, MaxItems: 1, Description: "Specifies the OS of the containers in the pod. Some pod and container fields are restricted if this is set."},
-	{Name: "host_users", API: "hostUsers", Encoding: Boolean, Description: "Use the host's user namespace. Optional: Default to true."},
+	{Name: "host_users", API: "hostUsers", Encoding: Boolean, Flags: Gated, Description: "Use the host's user namespace. Optional: Default to true."},
 	{Name: "scheduling_gate", API: "schedulingGates", Encoding: Nested, Shape: List, Struct: &podSchedulingGateFields, Keys: []string{"name"}, Description: "SchedulingGates is an opaque list of values that if specified will block scheduling the pod."},
-	{Name: "resource_claim", API: "resourceClaims", Encoding: Nested, Shape: List, Struct: &podResourceClaimFields, Keys: []string{"name"}, Description: "ResourceClaims defines which ResourceClaims must be allocated and reserved before the Pod is allowed to start."},
-	{Name: "resources", API: "resources", Encoding: Nested, Struct: &resourceRequirementsFieldsInPodTemplate, MaxItems: 1, Description: "Resources is the total amount of CPU and Memory resources required by all containers in the pod."},
-	{Name: "hostname_override", API: "hostnameOverride", Flags: ZeroIsUnset, Description: "HostnameOverride specifies an explicit override for the pod's hostname as perceived by the pod."},
-	{Name: "scheduling_group", API: "schedulingGroup", Encoding: Nested, Struct: &podSchedulingGroupFields, MaxItems: 1, Description: "SchedulingGroup provides a reference to the immediate scheduling runtime grouping object that this Pod belongs to."},
-	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
+	{Name: "resource_claim", API: "resourceClaims", Encoding: Nested, Shape: List, Flags: Gated, Struct: &podResourceClaimFields, Keys: []string{"name"}, Description: "ResourceClaims defines which ResourceClaims must be allocated and reserved before the Pod is allowed to start."},
+	{Name: "resources", API: "resources", Encoding: Nested, Flags: Gated, Struct: &resourceRequirementsFieldsInPodTemplate, MaxItems: 1, Description: "Resources is the total amount of CPU and Memory resources required by all containers in the pod."},
+	{Name: "hostname_override", API: "hostnameOverride", Flags: ZeroIsUnset | Gated, Description: "HostnameOverride specifies an explicit override for the pod's hostname as perceived by the pod."},
+	{Name: "scheduling_group", API: "schedulingGroup", Encoding: Nested, Flags: Gated, Struct: &podSchedulingGroupFields, MaxItems: 1, Description: "SchedulingGroup provides a reference to the immediate scheduling runtime grouping object that this Pod belongs to."},
+	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Flags: Gated, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
 }}
 
 var podTemplateSpecFieldsInReplicationController = Struct{Fields: []Field{
@@ -1547,7 +1575,7 @@ var serviceSpecFields = Struct{Fields: []Field{
 	{Name: "allocate_load_balancer_node_ports", API: "allocateLoadBalancerNodePorts", Encoding: Boolean, Default: true, Implied: true, OnlyWhen: &Condition{Sibling: "type", Value: "LoadBalancer"}, Description: "allocateLoadBalancerNodePorts defines if NodePorts will be automatically allocated for services with type LoadBalancer."},
 	{Name: "load_balancer_class", API: "loadBalancerClass", Flags: ZeroIsUnset, OnlyWhen: &Condition{Sibling: "type", Value: "LoadBalancer"}, Description: "loadBalancerClass is the class of the load balancer implementation this Service belongs to."},
 	{Name: "internal_traffic_policy", API: "internalTrafficPolicy", Flags: ServerAssigned | ZeroIsUnset, Implied: "Cluster", Description: "InternalTrafficPolicy describes how nodes distribute service traffic they receive on the ClusterIP."},
-	{Name: "traffic_distribution", API: "trafficDistribution", Flags: ZeroIsUnset, Description: "TrafficDistribution offers a way to express preferences for how traffic is distributed to Service endpoints."},
+	{Name: "traffic_distribution", API: "trafficDistribution", Flags: ZeroIsUnset | Gated, Description: "TrafficDistribution offers a way to express preferences for how traffic is distributed to Service endpoints."},
 }}
 
 var serviceFields = Struct{Fields: []Field{
@@ -1874,7 +1902,7 @@ var customResourceDefinitionVersionFields = Struct{Fields: []Field{
 	{Name: "schema", API: "schema", Encoding: Nested, Struct: &customResourceValidationFields, MaxItems: 1, Description: "schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource."},
 	{Name: "subresources", API: "subresources", Encoding: Nested, Struct: &customResourceSubresourcesFields, MaxItems: 1, Description: "subresources specify what subresources this version of the defined custom resource have."},
 	{Name: "additional_printer_column", API: "additionalPrinterColumns", Encoding: Nested, Shape: List, Struct: &customResourceColumnDefinitionFields, Description: "additionalPrinterColumns specifies additional columns returned in Table output."},
-	{Name: "selectable_field", API: "selectableFields", Encoding: Nested, Shape: List, Struct: &selectableFieldFields, Description: "selectableFields specifies paths to fields that may be used as field selectors."},
+	{Name: "selectable_field", API: "selectableFields", Encoding: Nested, Shape: List, Flags: Gated, Struct: &selectableFieldFields, Description: "selectableFields specifies paths to fields that may be used as field selectors."},
 }}
 
 var serviceReferenceFieldsInCustomResourceDefinition = Struct{Fields: []Field{
@@ -2087,7 +2115,7 @@ var persistentVolumeClaimFieldsInStatefulSet = Struct{Fields: []Field{
 
 var rollingUpdateStatefulSetStrategyFields = Struct{Fields: []Field{
 	{Name: "partition", API: "partition", Encoding: Integer, Default: int64(0), Implied: int64(0), Description: "Partition indicates the ordinal at which the StatefulSet should be partitioned for updates."},
-	{Name: "max_unavailable", API: "maxUnavailable", Encoding: IntOrString, Flags: ZeroIsUnset, Implied: int64(1), Description: "The maximum number of pods that can be unavailable during the update."},
+	{Name: "max_unavailable", API: "maxUnavailable", Encoding: IntOrString, Flags: ZeroIsUnset | Gated, Implied: int64(1), Description: "The maximum number of pods that can be unavailable during the update."},
 }}
 
 var statefulSetUpdateStrategyFields = Struct{Fields: []Field{
@@ -2180,7 +2208,7 @@ var crossVersionObjectReferenceFields = Struct{Fields: []Field{
 
 var horizontalPodAutoscalerSpecFields = Struct{Fields: []Field{
 	{Name: "scale_target_ref", API: "scaleTargetRef", Encoding: Nested, Flags: Required, Struct: &crossVersionObjectReferenceFields, MaxItems: 1, Description: "scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of..."},
-	{Name: "min_replicas", API: "minReplicas", Encoding: Integer, Flags: ZeroIsUnset, Default: int64(1), Implied: int64(1), Description: "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down."},
+	{Name: "min_replicas", API: "minReplicas", Encoding: Integer, Flags: ZeroIsUnset | Gated, Default: int64(1), Implied: int64(1), Description: "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down."},
 	{Name: "max_replicas", API: "maxReplicas", Encoding: Integer, Flags: Required, Description: "maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."},
 	{Name: "target_cpu_utilization_percentage", API: "targetCPUUtilizationPercentage", Encoding: Integer, Flags: ServerAssigned | ZeroIsUnset, Description: "targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the..."},
 }}
@@ -2251,14 +2279,14 @@ var hpaScalingRulesFields = Struct{Fields: []Field{
 	{Name: "stabilization_window_seconds", API: "stabilizationWindowSeconds", Encoding: Integer, Implied: int64(0), Description: "stabilizationWindowSeconds is the number of seconds for which past recommendations should be considered while scaling up or scaling down."},
 	{Name: "select_policy", API: "selectPolicy", Flags: ZeroIsUnset, Implied: "Max", Description: "selectPolicy is used to specify which policy should be used."},
 	{Name: "policy", API: "policies", Encoding: Nested, Shape: List, Struct: &hpaScalingPolicyFields, ImpliedJSON: "[{\"periodSeconds\":15,\"type\":\"Pods\",\"value\":4},{\"periodSeconds\":15,\"type\":\"Percent\",\"value\":100}]", Description: "policies is a list of potential scaling polices which can be used during scaling."},
-	{Name: "tolerance", API: "tolerance", Encoding: Quantity, Flags: ZeroIsUnset, Description: "tolerance is the tolerance on the ratio between the current and desired metric value under which no updates are made to the desired number of replicas (e.g..."},
+	{Name: "tolerance", API: "tolerance", Encoding: Quantity, Flags: ZeroIsUnset | Gated, Description: "tolerance is the tolerance on the ratio between the current and desired metric value under which no updates are made to the desired number of replicas (e.g..."},
 }}
 
 var hpaScalingRulesFieldsInHorizontalPodAutoscaler = Struct{Fields: []Field{
 	{Name: "stabilization_window_seconds", API: "stabilizationWindowSeconds", Encoding: Integer, Description: "stabilizationWindowSeconds is the number of seconds for which past recommendations should be considered while scaling up or scaling down."},
 	{Name: "select_policy", API: "selectPolicy", Flags: ZeroIsUnset, Implied: "Max", Description: "selectPolicy is used to specify which policy should be used."},
 	{Name: "policy", API: "policies", Encoding: Nested, Shape: List, Struct: &hpaScalingPolicyFields, ImpliedJSON: "[{\"periodSeconds\":15,\"type\":\"Percent\",\"value\":100}]", Description: "policies is a list of potential scaling polices which can be used during scaling."},
-	{Name: "tolerance", API: "tolerance", Encoding: Quantity, Flags: ZeroIsUnset, Description: "tolerance is the tolerance on the ratio between the current and desired metric value under which no updates are made to the desired number of replicas (e.g..."},
+	{Name: "tolerance", API: "tolerance", Encoding: Quantity, Flags: ZeroIsUnset | Gated, Description: "tolerance is the tolerance on the ratio between the current and desired metric value under which no updates are made to the desired number of replicas (e.g..."},
 }}
 
 var horizontalPodAutoscalerBehaviorFields = Struct{Fields: []Field{
@@ -2268,7 +2296,7 @@ var horizontalPodAutoscalerBehaviorFields = Struct{Fields: []Field{
 
 var horizontalPodAutoscalerSpecFieldsInHorizontalPodAutoscaler = Struct{Fields: []Field{
 	{Name: "scale_target_ref", API: "scaleTargetRef", Encoding: Nested, Flags: Required, Struct: &crossVersionObjectReferenceFields, MaxItems: 1, Description: "scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the..."},
-	{Name: "min_replicas", API: "minReplicas", Encoding: Integer, Flags: ZeroIsUnset, Default: int64(1), Implied: int64(1), Description: "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down."},
+	{Name: "min_replicas", API: "minReplicas", Encoding: Integer, Flags: ZeroIsUnset | Gated, Default: int64(1), Implied: int64(1), Description: "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down."},
 	{Name: "max_replicas", API: "maxReplicas", Encoding: Integer, Flags: Required, Description: "maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up."},
 	{Name: "metric", API: "metrics", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &metricSpecFields, ImpliedJSON: "[{\"resource\":{\"name\":\"cpu\",\"target\":{\"averageUtilization\":80,\"type\":\"Utilization\"}},\"type\":\"Resource\"}]", Description: "metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used)."},
 	{Name: "behavior", API: "behavior", Encoding: Nested, Flags: ServerFilled, Struct: &horizontalPodAutoscalerBehaviorFields, MaxItems: 1, Description: "behavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively)."},
@@ -2350,7 +2378,7 @@ var horizontalPodAutoscalerStatusFieldsInHorizontalPodAutoscaler = Struct{Fields
 
 var horizontalPodAutoscalerSpecFieldsInHorizontalPodAutoscaler2 = Struct{Fields: []Field{
 	{Name: "scale_target_ref", API: "scaleTargetRef", Encoding: Nested, Flags: Required, Struct: &crossVersionObjectReferenceFields, MaxItems: 1, Description: "scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the..."},
-	{Name: "min_replicas", API: "minReplicas", Encoding: Integer, Flags: ZeroIsUnset, Default: int64(1), Implied: int64(1), Description: "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down."},
+	{Name: "min_replicas", API: "minReplicas", Encoding: Integer, Flags: ZeroIsUnset | Gated, Default: int64(1), Implied: int64(1), Description: "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down."},
 	{Name: "max_replicas", API: "maxReplicas", Encoding: Integer, Flags: Required, Description: "maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up."},
 	{Name: "metric", API: "metrics", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &metricSpecFields, ImpliedJSON: "[{\"resource\":{\"name\":\"cpu\",\"target\":{\"averageUtilization\":80,\"type\":\"Utilization\"}},\"type\":\"Resource\"}]", Description: "metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used)."},
 	{Name: "behavior", API: "behavior", Encoding: Nested, Flags: ServerFilled, Struct: &horizontalPodAutoscalerBehaviorFields, MaxItems: 1, Description: "behavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively)."},
@@ -2394,8 +2422,8 @@ var successPolicyFields = Struct{Fields: []Field{
 
 var podSpecFieldsInCronJob = Struct{Fields: []Field{
 	{Name: "volume", API: "volumes", Encoding: Nested, Shape: List, Struct: &volumeFields, Keys: []string{"name"}, Description: "List of volumes that can be mounted by containers belonging to the pod."},
-	{Name: "init_container", API: "initContainers", Encoding: Nested, Shape: List, Struct: &containerFields, Keys: []string{"name"}, Description: "List of initialization containers belonging to the pod. Init containers are executed in order prior to containers being started."},
-	{Name: "container", API: "containers", Encoding: Nested, Shape: List, Struct: &containerFields, Keys: []string{"name"}, Description: "List of containers belonging to the pod. Containers cannot currently be added or removed."},
+	{Name: "init_container", API: "initContainers", Encoding: Nested, Shape: List, Struct: &containerFieldsInPodTemplate, Keys: []string{"name"}, Description: "List of initialization containers belonging to the pod. Init containers are executed in order prior to containers being started."},
+	{Name: "container", API: "containers", Encoding: Nested, Shape: List, Struct: &containerFieldsInPodTemplate, Keys: []string{"name"}, Description: "List of containers belonging to the pod. Containers cannot currently be added or removed."},
 	{Name: "restart_policy", API: "restartPolicy", Flags: ZeroIsUnset, Default: "Never", Implied: "Always", Description: "Restart policy for all containers within the pod. One of Always, OnFailure, Never."},
 	{Name: "termination_grace_period_seconds", API: "terminationGracePeriodSeconds", Encoding: Integer, Default: int64(30), Implied: int64(30), Description: "Optional duration in seconds the pod needs to terminate gracefully."},
 	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Optional duration in seconds the pod may be active on the node relative to StartTime before the system will actively try to mark it failed and kill..."},
@@ -2407,7 +2435,7 @@ var podSpecFieldsInCronJob = Struct{Fields: []Field{
 	{Name: "host_network", API: "hostNetwork", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Host networking requested for this pod. Use the host's network namespace."},
 	{Name: "host_pid", API: "hostPID", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's pid namespace. Optional: Default to false."},
 	{Name: "host_ipc", API: "hostIPC", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's ipc namespace. Optional: Default to false."},
-	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Former: false, Description: "Share a single process namespace between all of the containers in a pod."},
+	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Flags: NotOnWindows, Default: false, Description: "Share a single process namespace between all of the containers in a pod."},
 	{Name: "security_context", API: "securityContext", Encoding: Nested, Struct: &podSecurityContextFields, MaxItems: 1, Description: "SecurityContext holds pod-level security attributes and common container settings."},
 	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value."},
@@ -2427,13 +2455,13 @@ var podSpecFieldsInCronJob = Struct{Fields: []Field{
 	{Name: "topology_spread_constraint", API: "topologySpreadConstraints", Encoding: Nested, Shape: List, Struct: &topologySpreadConstraintFields, Keys: []string{"topologyKey", "whenUnsatisfiable"}, Description: "TopologySpreadConstraints describes how a group of pods ought to spread across topology domains."},
 	{Name: "set_hostname_as_fqdn", API: "setHostnameAsFQDN", Encoding: Boolean, Description: "If true the pod's hostname will be configured as the pod's FQDN, rather than the leaf name (the default)."},
 	{Name: "os", API: "os", Encoding: Nested, Struct: &podOSFields, MaxItems: 1, Description: "Specifies the OS of the containers in the pod. Some pod and container fields are restricted if this is set."},
-	{Name: "host_users", API: "hostUsers", Encoding: Boolean, Description: "Use the host's user namespace. Optional: Default to true."},
+	{Name: "host_users", API: "hostUsers", Encoding: Boolean, Flags: Gated, Description: "Use the host's user namespace. Optional: Default to true."},
 	{Name: "scheduling_gate", API: "schedulingGates", Encoding: Nested, Shape: List, Struct: &podSchedulingGateFields, Keys: []string{"name"}, Description: "SchedulingGates is an opaque list of values that if specified will block scheduling the pod."},
-	{Name: "resource_claim", API: "resourceClaims", Encoding: Nested, Shape: List, Struct: &podResourceClaimFields, Keys: []string{"name"}, Description: "ResourceClaims defines which ResourceClaims must be allocated and reserved before the Pod is allowed to start."},
-	{Name: "resources", API: "resources", Encoding: Nested, Struct: &resourceRequirementsFieldsInPodTemplate, MaxItems: 1, Description: "Resources is the total amount of CPU and Memory resources required by all containers in the pod."},
-	{Name: "hostname_override", API: "hostnameOverride", Flags: ZeroIsUnset, Description: "HostnameOverride specifies an explicit override for the pod's hostname as perceived by the pod."},
-	{Name: "scheduling_group", API: "schedulingGroup", Encoding: Nested, Struct: &podSchedulingGroupFields, MaxItems: 1, Description: "SchedulingGroup provides a reference to the immediate scheduling runtime grouping object that this Pod belongs to."},
-	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
+	{Name: "resource_claim", API: "resourceClaims", Encoding: Nested, Shape: List, Flags: Gated, Struct: &podResourceClaimFields, Keys: []string{"name"}, Description: "ResourceClaims defines which ResourceClaims must be allocated and reserved before the Pod is allowed to start."},
+	{Name: "resources", API: "resources", Encoding: Nested, Flags: Gated, Struct: &resourceRequirementsFieldsInPodTemplate, MaxItems: 1, Description: "Resources is the total amount of CPU and Memory resources required by all containers in the pod."},
+	{Name: "hostname_override", API: "hostnameOverride", Flags: ZeroIsUnset | Gated, Description: "HostnameOverride specifies an explicit override for the pod's hostname as perceived by the pod."},
+	{Name: "scheduling_group", API: "schedulingGroup", Encoding: Nested, Flags: Gated, Struct: &podSchedulingGroupFields, MaxItems: 1, Description: "SchedulingGroup provides a reference to the immediate scheduling runtime grouping object that this Pod belongs to."},
+	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Flags: Gated, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
 }}
 
 var podTemplateSpecFieldsInCronJob = Struct{Fields: []Field{
@@ -2481,7 +2509,7 @@ var jobSpecFields = Struct{Fields: []Field{
 	{Name: "completions", API: "completions", Encoding: Integer, Default: int64(1), Description: "Specifies the desired number of successfully finished pods the job should be run with."},
 	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be..."},
 	{Name: "pod_failure_policy", API: "podFailurePolicy", Encoding: Nested, Struct: &podFailurePolicyFields, MaxItems: 1, Description: "Specifies the policy of handling failed pods."},
-	{Name: "success_policy", API: "successPolicy", Encoding: Nested, Struct: &successPolicyFields, MaxItems: 1, Description: "successPolicy specifies the policy when the Job can be declared as succeeded."},
+	{Name: "success_policy", API: "successPolicy", Encoding: Nested, Flags: Gated, Struct: &successPolicyFields, MaxItems: 1, Description: "successPolicy specifies the policy when the Job can be declared as succeeded."},
 	{Name: "backoff_limit", API: "backoffLimit", Encoding: Integer, Default: int64(6), Description: "Specifies the number of retries before marking this job failed."},
 	{Name: "backoff_limit_per_index", API: "backoffLimitPerIndex", Encoding: Integer, OnlyWhen: &Condition{Sibling: "completionMode", Value: "Indexed"}, Description: "Specifies the limit for the number of retries within an index before marking this index as failed."},
 	{Name: "max_failed_indexes", API: "maxFailedIndexes", Encoding: Integer, OnlyWhen: &Condition{Sibling: "completionMode", Value: "Indexed"}, Description: "Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set."},
@@ -2492,8 +2520,8 @@ var jobSpecFields = Struct{Fields: []Field{
 	{Name: "completion_mode", API: "completionMode", Flags: ZeroIsUnset, Description: "completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`."},
 	{Name: "suspend", API: "suspend", Encoding: Boolean, Description: "suspend specifies whether the Job controller should create Pods or not."},
 	{Name: "pod_replacement_policy", API: "podReplacementPolicy", Flags: ZeroIsUnset, Description: "podReplacementPolicy specifies when to create replacement Pods."},
-	{Name: "managed_by", API: "managedBy", Flags: ZeroIsUnset, Description: "ManagedBy field indicates the controller that manages a Job."},
-	{Name: "scheduling", API: "scheduling", Encoding: Nested, Struct: &jobSchedulingConfigurationFields, MaxItems: 1, Description: "scheduling defines the Workload-aware Scheduling configuration for this Job."},
+	{Name: "managed_by", API: "managedBy", Flags: ZeroIsUnset | Gated, Description: "ManagedBy field indicates the controller that manages a Job."},
+	{Name: "scheduling", API: "scheduling", Encoding: Nested, Flags: Gated, Struct: &jobSchedulingConfigurationFields, MaxItems: 1, Description: "scheduling defines the Workload-aware Scheduling configuration for this Job."},
 }}
 
 var jobTemplateSpecFields = Struct{Fields: []Field{
@@ -2538,7 +2566,7 @@ var jobSpecFieldsInJob = Struct{Fields: []Field{
 	{Name: "completions", API: "completions", Encoding: Integer, Default: int64(1), Description: "Specifies the desired number of successfully finished pods the job should be run with."},
 	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be..."},
 	{Name: "pod_failure_policy", API: "podFailurePolicy", Encoding: Nested, Struct: &podFailurePolicyFields, MaxItems: 1, Description: "Specifies the policy of handling failed pods."},
-	{Name: "success_policy", API: "successPolicy", Encoding: Nested, Struct: &successPolicyFields, MaxItems: 1, Description: "successPolicy specifies the policy when the Job can be declared as succeeded."},
+	{Name: "success_policy", API: "successPolicy", Encoding: Nested, Flags: Gated, Struct: &successPolicyFields, MaxItems: 1, Description: "successPolicy specifies the policy when the Job can be declared as succeeded."},
 	{Name: "backoff_limit", API: "backoffLimit", Encoding: Integer, Default: int64(6), Implied: int64(6), Description: "Specifies the number of retries before marking this job failed."},
 	{Name: "backoff_limit_per_index", API: "backoffLimitPerIndex", Encoding: Integer, OnlyWhen: &Condition{Sibling: "completionMode", Value: "Indexed"}, Description: "Specifies the limit for the number of retries within an index before marking this index as failed."},
 	{Name: "max_failed_indexes", API: "maxFailedIndexes", Encoding: Integer, OnlyWhen: &Condition{Sibling: "completionMode", Value: "Indexed"}, Description: "Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set."},
@@ -2549,13 +2577,14 @@ var jobSpecFieldsInJob = Struct{Fields: []Field{
 	{Name: "completion_mode", API: "completionMode", Flags: ServerAssigned | ZeroIsUnset, Implied: "NonIndexed", Description: "completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`."},
 	{Name: "suspend", API: "suspend", Encoding: Boolean, Implied: false, Description: "suspend specifies whether the Job controller should create Pods or not."},
 	{Name: "pod_replacement_policy", API: "podReplacementPolicy", Flags: ServerAssigned | ZeroIsUnset, Description: "podReplacementPolicy specifies when to create replacement Pods."},
-	{Name: "managed_by", API: "managedBy", Flags: ZeroIsUnset, Description: "ManagedBy field indicates the controller that manages a Job."},
-	{Name: "scheduling", API: "scheduling", Encoding: Nested, Struct: &jobSchedulingConfigurationFields, MaxItems: 1, Description: "scheduling defines the Workload-aware Scheduling configuration for this Job."},
+	{Name: "managed_by", API: "managedBy", Flags: ZeroIsUnset | Gated, Description: "ManagedBy field indicates the controller that manages a Job."},
+	{Name: "scheduling", API: "scheduling", Encoding: Nested, Flags: Gated, Struct: &jobSchedulingConfigurationFields, MaxItems: 1, Description: "scheduling defines the Workload-aware Scheduling configuration for this Job."},
 }}
 
 var jobFields = Struct{Fields: []Field{
 	{Name: "metadata", API: "metadata", Encoding: Nested, Flags: Required, Struct: &objectMetaFields, MaxItems: 1, Description: "Standard object's metadata."},
 	{Name: "spec", API: "spec", Encoding: Nested, Struct: &jobSpecFieldsInJob, MaxItems: 1, Description: "Specification of the desired behavior of a job."},
+	{Name: "run_once", Encoding: Boolean, Flags: Unsent, Description: "Once the job is gone, as after `ttl_seconds_after_finished`, run it again only when its configuration changes."},
 }}
 
 var uncountedTerminatedPodsFields = Struct{Fields: []Field{
@@ -3004,7 +3033,7 @@ var roleBindingFields = Struct{Fields: []Field{
 }}
 
 var celDeviceSelectorFields = Struct{Fields: []Field{
-	{Name: "expression", API: "expression", Flags: Required, Description: "Expression is a CEL expression which evaluates a single device."},
+	{Name: "expression", API: "expression", Flags: Required | Gated, Description: "Expression is a CEL expression which evaluates a single device."},
 }}
 
 var deviceSelectorFields = Struct{Fields: []Field{
@@ -3023,7 +3052,7 @@ var deviceClassConfigurationFields = Struct{Fields: []Field{
 var deviceClassSpecFields = Struct{Fields: []Field{
 	{Name: "selector", API: "selectors", Encoding: Nested, Shape: List, Struct: &deviceSelectorFields, Description: "Each selector must be satisfied by a device which is claimed via this class."},
 	{Name: "config", API: "config", Encoding: Nested, Shape: List, Struct: &deviceClassConfigurationFields, Description: "Config defines configuration parameters that apply to each device that is claimed via this class."},
-	{Name: "extended_resource_name", API: "extendedResourceName", Flags: ZeroIsUnset, Description: "ExtendedResourceName is the extended resource name for the devices of this class."},
+	{Name: "extended_resource_name", API: "extendedResourceName", Flags: ZeroIsUnset | Gated, Description: "ExtendedResourceName is the extended resource name for the devices of this class."},
 }}
 
 var deviceClassFields = Struct{Fields: []Field{
@@ -3053,10 +3082,10 @@ var exactDeviceRequestFields = Struct{Fields: []Field{
 	{Name: "selector", API: "selectors", Encoding: Nested, Shape: List, Struct: &deviceSelectorFields, Description: "Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request."},
 	{Name: "allocation_mode", API: "allocationMode", Flags: ZeroIsUnset, Implied: "ExactCount", Description: "AllocationMode and its related fields define how devices are allocated to satisfy this request."},
 	{Name: "count", API: "count", Encoding: Integer, Flags: ServerAssigned | ZeroIsUnset, Description: "Count is used only when the count mode is \"ExactCount\". Must be greater than zero."},
-	{Name: "admin_access", API: "adminAccess", Encoding: Boolean, Description: "AdminAccess indicates that this is a claim for administrative access to the device(s)."},
-	{Name: "toleration", API: "tolerations", Encoding: Nested, Shape: List, Struct: &deviceTolerationFields, Description: "If specified, the request's tolerations."},
-	{Name: "capacity", API: "capacity", Encoding: Nested, Struct: &capacityRequirementsFields, MaxItems: 1, Description: "Capacity define resource requirements against each capacity."},
-	{Name: "derived_attribute", API: "derivedAttributes", Encoding: Nested, Shape: List, Struct: &deviceDerivedAttributeFields, Description: "DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device."},
+	{Name: "admin_access", API: "adminAccess", Encoding: Boolean, Flags: Gated, Description: "AdminAccess indicates that this is a claim for administrative access to the device(s)."},
+	{Name: "toleration", API: "tolerations", Encoding: Nested, Shape: List, Flags: Gated, Struct: &deviceTolerationFields, Description: "If specified, the request's tolerations."},
+	{Name: "capacity", API: "capacity", Encoding: Nested, Flags: Gated, Struct: &capacityRequirementsFields, MaxItems: 1, Description: "Capacity define resource requirements against each capacity."},
+	{Name: "derived_attribute", API: "derivedAttributes", Encoding: Nested, Shape: List, Flags: Gated, Struct: &deviceDerivedAttributeFields, Description: "DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device."},
 }}
 
 var deviceSubRequestFields = Struct{Fields: []Field{
@@ -3065,21 +3094,21 @@ var deviceSubRequestFields = Struct{Fields: []Field{
 	{Name: "selector", API: "selectors", Encoding: Nested, Shape: List, Struct: &deviceSelectorFields, Description: "Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest."},
 	{Name: "allocation_mode", API: "allocationMode", Flags: ZeroIsUnset, Implied: "ExactCount", Description: "AllocationMode and its related fields define how devices are allocated to satisfy this subrequest."},
 	{Name: "count", API: "count", Encoding: Integer, Flags: ServerAssigned | ZeroIsUnset, Description: "Count is used only when the count mode is \"ExactCount\". Must be greater than zero."},
-	{Name: "toleration", API: "tolerations", Encoding: Nested, Shape: List, Struct: &deviceTolerationFields, Description: "If specified, the request's tolerations."},
-	{Name: "capacity", API: "capacity", Encoding: Nested, Struct: &capacityRequirementsFields, MaxItems: 1, Description: "Capacity define resource requirements against each capacity."},
-	{Name: "derived_attribute", API: "derivedAttributes", Encoding: Nested, Shape: List, Struct: &deviceDerivedAttributeFields, Description: "DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device."},
+	{Name: "toleration", API: "tolerations", Encoding: Nested, Shape: List, Flags: Gated, Struct: &deviceTolerationFields, Description: "If specified, the request's tolerations."},
+	{Name: "capacity", API: "capacity", Encoding: Nested, Flags: Gated, Struct: &capacityRequirementsFields, MaxItems: 1, Description: "Capacity define resource requirements against each capacity."},
+	{Name: "derived_attribute", API: "derivedAttributes", Encoding: Nested, Shape: List, Flags: Gated, Struct: &deviceDerivedAttributeFields, Description: "DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device."},
 }}
 
 var deviceRequestFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: Required, Description: "Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim."},
 	{Name: "exactly", API: "exactly", Encoding: Nested, Struct: &exactDeviceRequestFields, MaxItems: 1, Description: "Exactly specifies the details for a single request that must be met exactly for the request to be satisfied."},
-	{Name: "first_available", API: "firstAvailable", Encoding: Nested, Shape: List, Struct: &deviceSubRequestFields, Description: "FirstAvailable contains subrequests, of which exactly one will be selected by the scheduler."},
+	{Name: "first_available", API: "firstAvailable", Encoding: Nested, Shape: List, Flags: Gated, Struct: &deviceSubRequestFields, Description: "FirstAvailable contains subrequests, of which exactly one will be selected by the scheduler."},
 }}
 
 var deviceConstraintFields = Struct{Fields: []Field{
 	{Name: "requests", API: "requests", Shape: List, Description: "Requests is a list of the one or more requests in this claim which must co-satisfy this constraint."},
-	{Name: "match_attribute", API: "matchAttribute", Flags: ZeroIsUnset, Description: "MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices."},
-	{Name: "distinct_attribute", API: "distinctAttribute", Flags: ZeroIsUnset, Description: "DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices."},
+	{Name: "match_attribute", API: "matchAttribute", Flags: ZeroIsUnset | Gated, Description: "MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices."},
+	{Name: "distinct_attribute", API: "distinctAttribute", Flags: ZeroIsUnset | Gated, Description: "DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices."},
 }}
 
 var deviceClaimConfigurationFields = Struct{Fields: []Field{
@@ -3211,14 +3240,14 @@ var csiDriverSpecFields = Struct{Fields: []Field{
 	{Name: "attach_required", API: "attachRequired", Encoding: Boolean, Implied: true, Description: "attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the..."},
 	{Name: "pod_info_on_mount", API: "podInfoOnMount", Encoding: Boolean, Implied: false, Description: "podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true."},
 	{Name: "volume_lifecycle_modes", API: "volumeLifecycleModes", Shape: List, Flags: ServerAssigned, ImpliedJSON: "[\"Persistent\"]", Description: "volumeLifecycleModes defines what kind of volumes this CSI volume driver supports."},
-	{Name: "storage_capacity", API: "storageCapacity", Encoding: Boolean, Implied: false, Description: "storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by..."},
+	{Name: "storage_capacity", API: "storageCapacity", Encoding: Boolean, Flags: Gated, Implied: false, Description: "storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by..."},
 	{Name: "fs_group_policy", API: "fsGroupPolicy", Flags: ZeroIsUnset, Implied: "ReadWriteOnceWithFSType", Description: "fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted."},
 	{Name: "token_request", API: "tokenRequests", Encoding: Nested, Shape: List, Struct: &tokenRequestFieldsInCSIDriver, Description: "tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication."},
 	{Name: "requires_republish", API: "requiresRepublish", Encoding: Boolean, Implied: false, Description: "requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume."},
-	{Name: "se_linux_mount", API: "seLinuxMount", Encoding: Boolean, Implied: false, Description: "seLinuxMount specifies if the CSI driver supports \"-o context\" mount option."},
-	{Name: "node_allocatable_update_period_seconds", API: "nodeAllocatableUpdatePeriodSeconds", Encoding: Integer, Description: "nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver."},
-	{Name: "service_account_token_in_secrets", API: "serviceAccountTokenInSecrets", Encoding: Boolean, Description: "serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in..."},
-	{Name: "prevent_pod_scheduling_if_missing", API: "preventPodSchedulingIfMissing", Encoding: Boolean, Implied: false, Description: "preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing."},
+	{Name: "se_linux_mount", API: "seLinuxMount", Encoding: Boolean, Flags: Gated, Implied: false, Description: "seLinuxMount specifies if the CSI driver supports \"-o context\" mount option."},
+	{Name: "node_allocatable_update_period_seconds", API: "nodeAllocatableUpdatePeriodSeconds", Encoding: Integer, Flags: Gated, Description: "nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver."},
+	{Name: "service_account_token_in_secrets", API: "serviceAccountTokenInSecrets", Encoding: Boolean, Flags: Gated, Description: "serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in..."},
+	{Name: "prevent_pod_scheduling_if_missing", API: "preventPodSchedulingIfMissing", Encoding: Boolean, Flags: Gated, Implied: false, Description: "preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing."},
 }}
 
 var csiDriverFields = Struct{Fields: []Field{

@@ -30,7 +30,7 @@ const notAssigned = `
 	kubernetes_job.metadata.labels kubernetes_job_v1.metadata.labels
 	template.metadata.name job_template.metadata.name volume_claim_template.metadata.name
 	volume_claim_template.spec.storage_class_name volume_claim_template.spec.volume_name job_template.spec.completion_mode
-	container.restart_policy init_container.restart_policy spec.hostname template.spec.node_name template.spec.service_account_name
+	resources.limits resources.requests container.restart_policy init_container.restart_policy spec.hostname template.spec.node_name template.spec.service_account_name
 	secret_ref.namespace controller_expand_secret_ref.namespace controller_publish_secret_ref.namespace
 	node_publish_secret_ref.namespace node_stage_secret_ref.namespace spec.target_cpu_utilization_percentage
 	template.spec.active_deadline_seconds template.spec.node_selector template.spec.priority_class_name template.spec.runtime_class_name

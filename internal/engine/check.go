@@ -20,6 +20,8 @@ const secretStandIn = "e30="
 // Forecast is what a dry run says of a write. The zero Forecast means that it
 // would pass, or that the server cannot tell yet.
 type Forecast struct {
+	// Object is the server's answer, if it would pass.
+	Object   object.Object
 	Warnings []string
 	// Invalid is a refusal that nothing else in this run can lift.
 	Invalid error
@@ -45,8 +47,8 @@ func (e *Engine) CheckCreate(ctx context.Context, c Creation) Forecast {
 	}
 	w.dryRun = true
 	// POST, because it validates before it looks for an existing object.
-	_, err = w.post(ctx, withoutSecrets(c.Desired))
-	forecast := Forecast{Warnings: w.last.Warnings}
+	answer, err := w.post(ctx, withoutSecrets(c.Desired))
+	forecast := Forecast{Object: answer, Warnings: w.last.Warnings}
 	switch {
 	case c.Provided && !isMalformed(err):
 	case apierrors.IsAlreadyExists(err):
@@ -70,7 +72,7 @@ func (e *Engine) CheckUpdate(ctx context.Context, c Change, fresh func() object.
 		result, err := e.update(ctx, c, true)
 		var conflict *ConflictError
 		if !isRefusal(err) && !errors.As(err, &conflict) {
-			return Forecast{Warnings: result.Warnings}
+			return Forecast{Object: result.Object, Warnings: result.Warnings}
 		}
 		forecast.Doubt = err
 	}

@@ -36,7 +36,9 @@ func pairWithLive(declared, live []any, keys []string) *object.Pairing {
 	if len(keys) > 0 {
 		return pairByKeys(declared, live, keys)
 	}
+	// Any element satisfies an empty one, which must not take another's counterpart.
 	return object.NewPairing(declared, live).
+		InPlace(object.SatisfiedBy).
 		By(object.SatisfiedBy).
 		ByKey(object.NameOf).
 		By(func(a, b any) bool { return isUnnamedObject(a) && isUnnamedObject(b) })

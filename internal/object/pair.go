@@ -62,6 +62,16 @@ func (p *Pairing) By(matches func(left, right any) bool) *Pairing {
 	return p
 }
 
+// InPlace pairs the elements that match at the same position.
+func (p *Pairing) InPlace(matches func(left, right any) bool) *Pairing {
+	for i := range min(len(p.left), len(p.right)) {
+		if p.Right[i] == Unpaired && p.Left[i] == Unpaired && matches(p.left[i], p.right[i]) {
+			p.Right[i], p.Left[i] = i, i
+		}
+	}
+	return p
+}
+
 // InOrder pairs whatever is left.
 func (p *Pairing) InOrder() *Pairing { return p.By(func(_, _ any) bool { return true }) }
 

@@ -14,7 +14,7 @@ var rules = map[string]rule{
 	"DaemonSet.apps":                    daemonSet,
 	"StatefulSet.apps":                  statefulSet,
 	"ReplicaSet.apps":                   replicaSet,
-	"ReplicationController":             replicaSet,
+	"ReplicationController":             replicationController,
 	"Job.batch":                         job,
 	"Pod":                               pod,
 	"Service":                           service,

@@ -71,7 +71,7 @@ func TestOwnRules(t *testing.T) {
 		{"partition", aStatefulSet + "spec: {replicas: 3, updateStrategy: {rollingUpdate: {partition: 2}}}, status: {observedGeneration: 1, replicas: 3, availableReplicas: 3, updatedReplicas: 1}", "ready"},
 		{"stateful set on delete", aStatefulSet + "spec: {replicas: 3, updateStrategy: {type: OnDelete}}, status: {observedGeneration: 1, replicas: 3, availableReplicas: 3}", "ready"},
 		{"replica set", "apiVersion: apps/v1, kind: ReplicaSet, spec: {replicas: 2}, status: {observedGeneration: 1, replicas: 2, availableReplicas: 1}", "progressing: 1 of 2 pods are ready"},
-		{"replication controller", "apiVersion: v1, kind: ReplicationController, status: {observedGeneration: 1, replicas: 3, availableReplicas: 3}", "progressing: 2 surplus pods remain"},
+		{"replication controller", "apiVersion: v1, kind: ReplicationController, status: {observedGeneration: 1, replicas: 3, fullyLabeledReplicas: 3}", "progressing: 3 of 1 pods exist"},
 
 		{"running job", aJob + "status: {active: 1, failed: 2}", "progressing: its pods are 1 active, 0 succeeded and 2 failed"},
 		{"complete job being cleared away", aJob + deleting + `status: {conditions: [{type: Complete, status: "True"}]}`, "ready"},

@@ -127,6 +127,18 @@ func replicaSet(o object.Object) Verdict {
 	return ready
 }
 
+// replicationController asks only that its pods exist. Its resource has no way
+// to skip the wait, and in hashicorp/kubernetes never needed one.
+func replicationController(o object.Object) Verdict {
+	if !observed(o) {
+		return unobserved(o)
+	}
+	if want, made := replicas(o), count(o, "fullyLabeledReplicas"); made != want {
+		return progressing("%d of %d pods exist%s", made, want, replicaFailure(o))
+	}
+	return ready
+}
+
 func job(o object.Object) Verdict {
 	if holds(condition(o, "Complete")) {
 		return ready

@@ -44,6 +44,10 @@ func (l Lifecycle) Create(call *Call, planned Instance, config value.Object) (In
 	} else if err != nil {
 		return Instance{}, l.explain(call, "create", planned.State, ref, target, err)
 	}
+	if dropped := l.verify(target, planned.State, nil, desired, &result); dropped != nil {
+		instance, _ := l.conclude(call, target, planned.State, result, Options{}, memory)
+		return instance, dropped
+	}
 	instance, err := l.conclude(call, target, planned.State, result, options, memory)
 	if err == nil && options.Companion != nil {
 		if _, err = target.WaitFor(call, *options.Companion, readiness.Goal{}); err != nil {
@@ -80,6 +84,8 @@ func (l Lifecycle) Update(call *Call, prior, planned Instance, config value.Obje
 		return prior, err
 	}
 	switch memory.Intent {
+	case spent:
+		return leaveSpent(planned, memory), nil
 	case rebuild, claim, confirm, exchange:
 		return l.resume(call, prior, planned, config, memory)
 	default:
@@ -113,16 +119,20 @@ func (l Lifecycle) update(call *Call, prior Instance, planned, config value.Obje
 	} else if err != nil {
 		return afterFailedUpdate(prior, change, options), l.explain(call, "update", planned, ref, target, err)
 	}
-	if !options.GoalOnUpdate && !memory.Unready {
+	dropped := l.verify(target, planned, change.Previous, change.Desired, &result)
+	// An update that changes only the state has nothing new to wait for.
+	idle := value.Equal(change.Previous, change.Desired) && change.Hidden == nil && value.Equal(options.Goal, l.Options(prior.State).Goal)
+	if dropped != nil || (idle || !options.GoalOnUpdate) && !memory.Unready {
 		options.Goal = readiness.Goal{}
 	}
 	memory.Refreshed, memory.Contested, memory.Adopted = Unrefreshed, nil, false
-	return l.conclude(call, target, planned, result, options, memory)
+	instance, err := l.conclude(call, target, planned, result, options, memory)
+	return instance, cmp.Or(dropped, err)
 }
 
 // describe fills in both sides of a change.
 func (l Lifecycle) describe(change *engine.Change, prior, planned, config value.Object, memory *Memory) (err error) {
-	if change.Previous, err = l.declared(prior, prior); err != nil {
+	if change.Previous, err = l.declared(l.declaration(prior, config, *memory), prior); err != nil {
 		return err
 	}
 	// What the plan leaves to the server is no part of the change.

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -30,7 +31,7 @@ func (l Lifecycle) checkCreate(call *Call, target *Target, planned, config value
 			forecast.Doubt = nil
 		}
 	}
-	return l.report(call, "create", target, planned, desired.Ref(), forecast)
+	return cmp.Or(l.report(call, "create", target, planned, desired.Ref(), forecast), l.dropped(target, planned, nil, desired, forecast.Object))
 }
 
 // checkUpdate dry-runs the planned change, if all of it is known.
@@ -46,7 +47,7 @@ func (p *planning) checkUpdate() error {
 		fresh, _ = p.forDryRun(fresh, p.config)
 		return fresh
 	})
-	return p.report(p.call, "update", p.target, p.draft, p.ref, forecast)
+	return cmp.Or(p.report(p.call, "update", p.target, p.draft, p.ref, forecast), p.dropped(p.target, p.draft, p.previous, p.desired, forecast.Object))
 }
 
 // forDryRun returns an object to check, and whether there is one. Write-only

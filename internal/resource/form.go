@@ -60,6 +60,8 @@ type Options struct {
 	Owner engine.Owner
 	// Provided is set for an object that a controller makes in every cluster, and makes again.
 	Provided bool
+	// Once keeps an object in the state after the cluster has cleared it away.
+	Once bool
 	// Additions makes drift of the fields that a person adds.
 	Additions bool
 	// Unwatched fields are never drift.

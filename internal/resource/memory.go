@@ -35,6 +35,8 @@ const (
 	claim intent = "claim"
 	// confirm has an update record that the object is still there, and send nothing.
 	confirm intent = "confirm"
+	// spent has an update leave out an object that ran once and is gone.
+	spent intent = "spent"
 	// exchange has an update delete the old object and create a new one.
 	exchange intent = "exchange"
 	// orphan has the delete of a replacement leave the object's dependents.
@@ -65,6 +67,8 @@ type Memory struct {
 	Inherited bool `json:"inherited,omitempty"`
 	// Zeros are the arguments of an Inherited state that the user did set to zero.
 	Zeros []string `json:"zeros,omitempty"`
+	// Spared is what people had added to the object before it was inherited.
+	Spared engine.Baseline `json:"spared,omitempty"`
 	// Adopted state was made from an object, by an import or a move, and not yet from a configuration.
 	Adopted bool `json:"adopted,omitempty"`
 	// Imported state began with an import, so its configuration may be a generated one.

@@ -66,7 +66,7 @@ func (l Lifecycle) Plan(call *Call, prior Instance, config value.Object) (Plan, 
 		p.live, p.refreshed = target.recall(p.uid)
 	}
 	p.draft = l.Draft(config, p.prior, &p.memory)
-	if p.previous, err = l.declared(p.prior, p.prior); err != nil {
+	if p.previous, err = l.declared(l.declaration(p.prior, config, memory), p.prior); err != nil {
 		return Plan{}, err
 	}
 	if p.desired, err = l.declared(p.draft, p.prior); err != nil {
@@ -161,6 +161,9 @@ func goneSincePlan(ref object.Ref, target *Target) error {
 
 // rebuild plans to create the state's object where it is missing.
 func (p *planning) rebuild() (Plan, error) {
+	if plan, stays := p.staysSpent(); stays {
+		return plan, nil
+	}
 	if p.missing.cluster == sameCluster && p.memory.Refreshed == Sighted {
 		return Plan{}, goneSincePlan(p.ref, p.target)
 	}

@@ -14,7 +14,7 @@ import (
 // Read implements Managed.
 func (l Lifecycle) Read(call *Call, current Instance) (Instance, error) {
 	state := current.State
-	memory, err := Recall(current.Private)
+	memory, err := l.recallForRead(current)
 	if err != nil {
 		return current, err
 	}
@@ -39,10 +39,14 @@ func (l Lifecycle) Read(call *Call, current Instance) (Instance, error) {
 		uid, memory.Unconfirmed = live.UID(), nil
 	}
 	if live == nil || uid != "" && live.UID() != uid {
-		if _, err := target.Guard(call, Absence{What: ref, Namespace: ref.Namespace, Was: memory.Cluster, Namesake: live != nil && !options.Provided}); err != nil {
+		rebuilt, err := target.Guard(call, Absence{What: ref, Namespace: ref.Namespace, Was: memory.Cluster, Namesake: live != nil && !options.Provided})
+		switch {
+		case err != nil:
 			return current, err
-		}
-		if live == nil {
+		case live == nil && !rebuilt && isSpent(options, memory):
+			memory.Refreshed = Unrefreshed
+			return Instance{state, memory.Private()}, nil
+		case live == nil:
 			return Instance{}, nil
 		}
 		memory.Cluster = nil
@@ -57,12 +61,16 @@ func (l Lifecycle) Read(call *Call, current Instance) (Instance, error) {
 
 func (l Lifecycle) refresh(call *Call, state value.Object, live object.Object, options Options, memory *Memory) (value.Object, error) {
 	if memory.Foreign {
-		state = l.Inherit(state, engine.Authored(live, options.Owner), live, memory)
+		state = l.Inherit(state, engine.Inherited(live, options.Owner), live, memory)
 	}
 	state = l.finishMove(call, state, live, options.Owner, memory)
 	declared, err := l.declared(state, state)
 	if err != nil {
 		return state, err
+	}
+	// The other provider could not see most of these, and so never undid them.
+	if memory.Foreign && options.Additions {
+		memory.Spared = engine.Additions(declared, live, options.Owner)
 	}
 	if memory.Foreign || memory.Moved {
 		memory.Foreign, memory.Moved, memory.Baseline = false, false, engine.InferBaseline(declared, live, options.Owner)
@@ -72,7 +80,7 @@ func (l Lifecycle) refresh(call *Call, state value.Object, live object.Object, o
 		return l.Refresh(state, declared, nil, withoutHidden(live, memory.Hidden)), nil
 	}
 	var drift []engine.Difference
-	for _, d := range engine.Drift(declared, live, engine.Comparison{Owner: options.Owner, Baseline: memory.Baseline, Additions: options.Additions}) {
+	for _, d := range engine.Drift(declared, live, engine.Comparison{Owner: options.Owner, Baseline: slices.Concat(memory.Baseline, memory.Spared), Additions: options.Additions}) {
 		if d.Added {
 			d.Live = call.noteworthy(d.Path, d.Live, memory.Hidden)
 		}

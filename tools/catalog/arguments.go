@@ -15,6 +15,10 @@ var (
 		{Name: "auto_approve", Encoding: catalog.Boolean, Flags: catalog.Unsent, Default: true, Description: "Approve the request."},
 		{Name: "certificate", Flags: catalog.Unsent | catalog.ReadOnly, Description: "The issued certificate, in PEM."},
 	}
+	runOnce = catalog.Field{
+		Name: catalog.RunOnce, Encoding: catalog.Boolean, Flags: catalog.Unsent,
+		Description: "Once the job is gone, as after `ttl_seconds_after_finished`, run it again only when its configuration changes.",
+	}
 	issuedToken       = catalog.Field{Name: "token", Flags: catalog.Unsent | catalog.ReadOnly | catalog.Sensitive, Description: "The issued token."}
 	defaultSecretName = catalog.Field{Name: "default_secret_name", Flags: catalog.Unsent | catalog.ReadOnly, Description: "Empty since Kubernetes 1.24."}
 	cpuTarget         = catalog.Field{

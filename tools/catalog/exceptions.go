@@ -96,6 +96,7 @@ var exceptions = []exception{
 	{adds(secretData...), "Secret"},
 	{adds(signing...), "CertificateSigningRequest"},
 	{adds(issuedToken), "authentication/TokenRequest"},
+	{adds(runOnce), "Job"},
 	{adds(defaultSecretName), "ServiceAccount"},
 	{adds(cpuTarget), "horizontal_pod_autoscaler.spec"},
 	{adds(ignored(cpuTarget.Name, catalog.Integer)), "horizontal_pod_autoscaler{_v2,_v2beta2}.spec"},
@@ -127,8 +128,16 @@ var exceptions = []exception{
 	{onlyWhen("completionMode", "Indexed"), "JobSpec.{backoffLimitPerIndex,maxFailedIndexes}"},
 	{onlyWhen("kind", "ServiceAccount"), "rbac/Subject.namespace"},
 
+	// Gates that the API no longer mentions, but that a supported cluster may have off.
+	{is(catalog.Gated), `PodSpec.{hostUsers,resourceClaims} Container.{resizePolicy,restartPolicy} ResourceRequirements.claims LifecycleHandler.sleep
+		VolumeMount.recursiveReadOnly SecurityContext.procMount PodSecurityContext.{supplementalGroupsPolicy,seLinuxChangePolicy}
+		PodAffinityTerm.{matchLabelKeys,mismatchLabelKeys} PersistentVolume{Claim,}Spec.volumeAttributesClassName Volume.image
+		JobSpec.{successPolicy,managedBy} RollingUpdateStatefulSetStrategy.maxUnavailable HPAScalingRules.tolerance
+		ServiceSpec.trafficDistribution CustomResourceDefinitionVersion.selectableFields`},
+
 	// What the server adds.
-	{is(catalog.ServerAssigned), `Object.metadata.name Container.{imagePullPolicy,terminationMessagePolicy} Container.resources.{limits,requests}
+	{is(catalog.ServerAssigned), `Object.metadata.name Container.{imagePullPolicy,terminationMessagePolicy}
+		Pod.spec.{containers,initContainers}.resources.{limits,requests}
 		PodSpec.schedulerName Pod.spec.{nodeName,serviceAccountName,priority,preemptionPolicy,overhead} Pod.spec.resources.{limits,requests}
 		AzureDiskVolumeSource.kind RBD{,Persistent}VolumeSource.keyring ImageVolumeSource.pullPolicy
 		PersistentVolumeClaimSpec.volumeMode persistent_volume_claim{_v1,}.spec.{storageClassName,volumeName}
@@ -157,10 +166,11 @@ var exceptions = []exception{
 	{implies("default-scheduler"), "PodSpec.schedulerName"},
 	{defaults(true), "PodSpec.{automountServiceAccountToken,enableServiceLinks} SecurityContext.allowPrivilegeEscalation"},
 	{implies(true), "Pod.spec.enableServiceLinks"},
-	{defaults(false), `PodSpec.{hostIPC,hostNetwork,hostPID} Container.{stdin,stdinOnce,tty} VolumeMount.readOnly
+	{defaults(false), `PodSpec.{hostIPC,hostNetwork,hostPID,shareProcessNamespace} Container.{stdin,stdinOnce,tty} VolumeMount.readOnly
 		SecurityContext.{privileged,readOnlyRootFilesystem} PodSecurityContext.windowsOptions.hostProcess`},
-	{formerly(false), "PodSpec.shareProcessNamespace"}, // No Windows pod may have it.
-	{formerly("Unconfined"), "SeccompProfile.type"},    // It would turn seccomp off.
+	{is(catalog.NotOnWindows), "PodSpec.shareProcessNamespace SecurityContext.{allowPrivilegeEscalation,privileged,readOnlyRootFilesystem}"},
+	{formerly(0), "ReplicationControllerSpec.template.spec.terminationGracePeriodSeconds"},
+	{formerly("Unconfined"), "SeccompProfile.type"}, // It would turn seccomp off.
 	{defaults(""), "SeccompProfile.localhostProfile EmptyDirVolumeSource.medium"},
 	{agreed("/dev/termination-log"), "Container.terminationMessagePath"},
 	{implies("File"), "Container.terminationMessagePolicy"},

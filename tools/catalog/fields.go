@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -128,6 +129,9 @@ func (b *builder) field(member *ast.Field, within *declaration, parent place, ow
 	return field, nil
 }
 
+// mentionsGate finds a marker or a sentence that makes a field depend on a feature gate.
+var mentionsGate = regexp.MustCompile(`(?i)feature\s*(gate|flag)|alpha(-level)?\s+field`)
+
 // byRule spells a field from its Go type, tag and markers alone.
 func byRule(member *ast.Field, t goType) catalog.Field {
 	tag := reflect.StructTag(strings.Trim(member.Tag.Value, "`"))
@@ -140,6 +144,9 @@ func byRule(member *ast.Field, t goType) catalog.Field {
 	}
 	if field.Implied == nil && name != "" && (marks.has("required") || !omitEmpty && !marks.has("optional")) {
 		field.Flags |= catalog.Required
+	}
+	if mentionsGate.MatchString(member.Doc.Text()) {
+		field.Flags |= catalog.Gated
 	}
 	switch {
 	case t.nested != nil && t.shape == catalog.List:

@@ -20,8 +20,17 @@ func (f *Form) Draft(config, prior value.Object, memory *resource.Memory) value.
 	draft := d.block(f.root, site{config: config, prior: prior, twin: prior})
 	memory.Zeros = slices.Compact(slices.Sorted(slices.Values(d.zeros)))
 	f.keepUnclaimed(draft, config, prior, memory)
+	if labels := value.Block(prior["metadata"])["labels"]; value.Block(config["metadata"])["labels"] == nil && f.copiedLabels(prior, labels) {
+		draft = withMetadata(draft, value.Object{"labels": labels})
+	}
 	value.Put(draft, "id", prior["id"])
 	return withOwnArguments(draft, config)
+}
+
+// copiedLabels reports whether an object's labels are its template's, as the server makes them when there are none.
+func (f *Form) copiedLabels(state value.Object, labels any) bool {
+	template := value.Block(value.Block(state["spec"])["template"])
+	return catalog.LabelledByTemplate(f.Type.Kind) && labels != nil && value.Equal(labels, value.Block(template["metadata"])["labels"])
 }
 
 // DraftNew implements resource.Form.

@@ -14,7 +14,7 @@ type drafter struct {
 	inherited bool
 	// imported state may have a generated configuration.
 	imported bool
-	// wasZero and zeros are the arguments that the last and this configuration set to zero.
+	// wasZero and zeros are the arguments that the last and this configuration set to zero, or to a former default.
 	wasZero, zeros []string
 }
 
@@ -29,12 +29,19 @@ type site struct {
 	reassigned bool
 	// uncertain is set where unknown values hide which element of the state this is.
 	uncertain bool
+	// os is the name in the enclosing pod's os block, which may be unknown.
+	os any
 	// name identifies the block across reorderings. It is kept only for inherited state.
 	name string
 }
 
 func (d *drafter) block(s *catalog.Struct, at site) value.Object {
 	draft := make(value.Object, len(at.config))
+	if os := at.config["os"]; value.IsUnknown(os) {
+		at.os = os
+	} else if os != nil {
+		at.os = value.Block(os)["name"]
+	}
 	for i := 0; at.prior != nil && !at.reassigned && i < len(s.Fields); i++ {
 		if field := &s.Fields[i]; field.Reassigns() {
 			at.reassigned = !value.Equal(d.argument(s, field, at), at.prior[field.Name])
@@ -53,17 +60,30 @@ func (d *drafter) block(s *catalog.Struct, at site) value.Object {
 }
 
 func (d *drafter) argument(s *catalog.Struct, field *catalog.Field, at site) any {
-	configured, prior := at.config[field.Name], at.prior[field.Name]
+	configured, twin := at.config[field.Name], at.twin[field.Name]
+	if configured == nil {
+		return d.unconfigured(s, field, at)
+	}
+	if d.imported && isReencoded(configured, twin) {
+		return twin
+	}
+	if d.inherited && (object.IsEmpty(configured) && zeroIsSent(field) || value.Equal(configured, field.Former)) {
+		d.zeros = append(d.zeros, at.name+"."+field.Name)
+	}
+	// A module passes "" for what its caller left out, and the state then shows the server's choice.
+	if object.IsEmpty(configured) && !zeroIsSent(field) && !field.Is(catalog.Unsent) && twin != nil && value.Equal(d.unconfigured(s, field, at), twin) {
+		return twin
+	}
+	return spelling(field, configured, twin)
+}
+
+func (d *drafter) unconfigured(s *catalog.Struct, field *catalog.Field, at site) any {
+	prior := at.prior[field.Name]
 	switch {
-	case d.imported && isReencoded(configured, at.twin[field.Name]):
-		return at.twin[field.Name]
-	case configured != nil:
-		if d.inherited && object.IsEmpty(configured) && zeroIsSent(field) {
-			d.zeros = append(d.zeros, at.name+"."+field.Name)
-		}
-		return spelling(field, configured, at.twin[field.Name])
-	case at.uncertain:
+	case at.uncertain, field.Is(catalog.NotOnWindows) && value.IsUnknown(at.os):
 		return value.Unknown{}
+	case field.Is(catalog.NotOnWindows) && at.os == "windows":
+		return nil
 	case field.Is(catalog.ReadOnly):
 		return prior
 	case isAssigned(s, field, at.config):
@@ -86,8 +106,10 @@ func zeroIsSent(field *catalog.Field) bool {
 // meansUnset reports whether a value of the state may stand for an unset argument.
 func (d *drafter) meansUnset(field *catalog.Field, prior any, at site) bool {
 	switch {
-	case value.Equal(prior, field.Default), d.inherited && value.Equal(prior, field.Former):
+	case value.Equal(prior, field.Default):
 		return true
+	case d.inherited && value.Equal(prior, field.Former):
+		return !slices.Contains(d.wasZero, at.name+"."+field.Name)
 	case !object.IsEmpty(prior):
 		return field.Default == nil && field.Implied != nil && field.Shape == catalog.Single && value.Equal(fromAPI(field, field.Implied), prior)
 	case field.Is(catalog.ZeroIsUnset) || field.Shape != catalog.Single:

@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -18,7 +19,7 @@ func (d *drafter) nested(field *catalog.Field, parent site) any {
 	priors, twins := elementsOf(parent.prior[field.Name]), elementsOf(parent.twin[field.Name])
 	sites := make([]site, len(elements))
 	for i, element := range elements {
-		sites[i] = site{config: value.Block(element), reassigned: parent.reassigned, uncertain: parent.uncertain}
+		sites[i] = site{config: value.Block(element), reassigned: parent.reassigned, uncertain: parent.uncertain, os: parent.os}
 		if i < len(twins) && field.Shape != catalog.Set {
 			sites[i].twin = value.Block(twins[i])
 		}
@@ -35,7 +36,28 @@ func (d *drafter) nested(field *catalog.Field, parent site) any {
 			drafts[i] = d.block(field.Struct, at)
 		}
 	}
+	if field.Shape == catalog.Set {
+		drafts = inOrderOf(priors, drafts)
+	}
 	return valueOf(field, drafts)
+}
+
+// inOrderOf puts a set's elements where the state has them. Terraform orders a
+// set by its values, so a configuration's nulls can give another order.
+func inOrderOf(priors, drafts []any) []any {
+	pairs := object.NewPairing(priors, drafts).By(value.Equal)
+	ordered := make([]any, 0, len(drafts))
+	for i := range priors {
+		if draft := pairs.Of(i); draft != nil {
+			ordered = append(ordered, draft)
+		}
+	}
+	for j, draft := range drafts {
+		if pairs.Left[j] == object.Unpaired {
+			ordered = append(ordered, draft)
+		}
+	}
+	return ordered
 }
 
 // pair finds each block's element in the state. An element's values must not
@@ -93,7 +115,7 @@ func keyOf(field *catalog.Field, element any) string {
 			continue
 		}
 		if values[i] = value.Block(element)[key.Name]; object.IsEmpty(values[i]) {
-			values[i] = key.Implied
+			values[i] = cmp.Or(key.Implied, key.Default)
 		} else if value.IsUnknown(values[i]) {
 			return unknownKey
 		}

@@ -80,7 +80,10 @@ func counterparts(field *catalog.Field, elements []any, parent map[string]any) [
 	for i, element := range elements {
 		declared[i] = withoutUnknowns(expanded(field.Struct, element))
 	}
-	pairs := pairItems(field, declared, items).By(object.SatisfiedBy)
+	pairs := pairItems(field, declared, items).InPlace(object.SatisfiedBy).By(object.SatisfiedBy)
+	if len(field.Keys) == 0 && len(declared) == len(items) && field.Shape == catalog.List {
+		pairs.InOrder()
+	}
 	for i := range elements {
 		stored[i], _ = pairs.Of(i).(map[string]any)
 	}

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -28,6 +29,8 @@ type Form struct {
 	// root is the body with the type's own arguments and attributes.
 	root   *catalog.Struct
 	schema *resource.Schema
+	// foreign has the tag of each state that hashicorp/kubernetes wrote last, until it is read.
+	foreign sync.Map
 }
 
 // New returns the form of a type.
@@ -77,6 +80,7 @@ func (f *Form) Validate(call *resource.Call, config value.Object) error {
 // Options implements resource.Form.
 func (f *Form) Options(state value.Object) resource.Options {
 	options := resource.Options{Owner: Owner, Additions: true, Timeouts: f.Timeouts, Propagation: catalog.Propagation(f.Type.Kind)}
+	options.Once = state[catalog.RunOnce] == true
 	wait := f.Wait
 	if wait == nil {
 		return options
