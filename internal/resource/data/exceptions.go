@@ -30,8 +30,10 @@ type exception struct {
 }
 
 var exceptions = map[string]exception{
-	"ConfigMap": {alias: "kubernetes_config_map", ignored: []string{"immutable"}},
-	"Endpoints": {ignored: []string{"subset"}},
+	"ConfigMap":                    {alias: "kubernetes_config_map", ignored: []string{"immutable"}},
+	"EndpointSlice":                {adapt: func(o object.Object) { dropEmpty(o.Items("endpoints"), "conditions") }},
+	"Endpoints":                    {ignored: []string{"subset"}},
+	"MutatingWebhookConfiguration": {adapt: func(o object.Object) { dropEmpty(o.Items("webhooks"), "namespaceSelector", "objectSelector") }},
 	"Namespace": {alias: "kubernetes_namespace", own: []catalog.Field{
 		nested("spec", "spec", catalog.Field{Name: "finalizers", API: "finalizers", Shape: catalog.List}),
 	}},
@@ -65,13 +67,21 @@ func imply(fields object.Object, name string, v any) {
 	}
 }
 
+func dropEmpty(parents []object.Object, names ...string) {
+	for _, parent := range parents {
+		for _, name := range names {
+			if len(parent.Map(name)) == 0 {
+				delete(parent, name)
+			}
+		}
+	}
+}
+
 // adaptPod hides what the server gives every pod: its token and an empty security context.
 func adaptPod(pod object.Object) {
 	pod["phase"] = pod.Text("status", "phase")
 	spec := pod.Map("spec")
-	if len(spec.Map("securityContext")) == 0 {
-		delete(spec, "securityContext")
-	}
+	dropEmpty([]object.Object{spec.Map("affinity"), spec}, "securityContext", "dnsConfig", "nodeAffinity", "podAffinity", "podAntiAffinity", "affinity")
 	hideToken(spec, "volumes")
 	for _, container := range append(spec.Items("containers"), spec.Items("initContainers")...) {
 		hideToken(container, "volumeMounts")

@@ -165,6 +165,7 @@ func (v *view) show(live object.Object) value.Object {
 		field = literal(field)
 		shown := typed.Show(&field, live[field.API])
 		if field.API == "metadata" {
+			// It is a block here, also where the resource has an attribute.
 			shown = []any{value.Block(shown)}
 		} else if field.Name == v.untyped {
 			shown = value.Dynamic{Type: value.TypeOf(typed.TypeOf(&field)), Value: shown}
@@ -177,9 +178,6 @@ func (v *view) show(live object.Object) value.Object {
 // showMissing answers as hashicorp/kubernetes does, since configurations test for an object that way.
 func (v *view) showMissing(ref object.Ref) value.Object {
 	blank := v.show(object.Object{"metadata": map[string]any{"name": ref.Name, "namespace": ref.Namespace}})
-	metadata := value.Block(blank["metadata"])
-	delete(metadata, "labels")
-	delete(metadata, "annotations")
 	return value.Object{"id": cmp.Or(v.missingID, resource.ID(ref, v.kind)), "metadata": blank["metadata"]}
 }
 

@@ -123,7 +123,7 @@ var ephemeralTokenSchema = resource.NewSchema(func() *tfprotov6.Schema {
 	return &tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{
 		Description: "Requests a service account's token, which reaches neither the state nor a plan file. Each plan and each apply gets a new one.",
 		Attributes: []*tfprotov6.SchemaAttribute{
-			resource.Sensitive(resource.Computed("token", tftypes.String, "The bearer token.")),
+			resource.Computed("token", tftypes.String, "The bearer token."),
 			resource.Computed("expiration_timestamp", tftypes.String, "When it expires, in RFC 3339."),
 			resource.ClusterAttribute(),
 		},
