@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -260,7 +261,7 @@ func TestEphemeralValuesAreStoredNowhere(t *testing.T) {
 		w.writeSigningRequest()
 		// The connection is unknown at plan, as a new cluster's is.
 		w.provider("config_path = terraform_data.cluster.output")
-		w.config(fmt.Sprintf(`resource "terraform_data" "cluster" { input = %q }`, c.Kubeconfig) + `
+		config := fmt.Sprintf(`resource "terraform_data" "cluster" { input = %q }`, c.Kubeconfig) + `
 ephemeral "kubernetes_secret_v1" "it" {
   metadata {
     name      = "login"
@@ -300,7 +301,13 @@ resource "kubernetes_secret_v1" "copy" {
     audience    = ephemeral.kubernetes_token_request_v1.it.spec.audiences[0]
     certificate = ephemeral.kubernetes_certificate_signing_request_v1.it.certificate
   }
-}`)
+}`
+		w.config(config)
+		if !w.hasCLI("1.11", "") {
+			expectContains(t, w.fails("plan"), "only if the ephemeral resource has depends_on")
+			config = regexp.MustCompile(`(?m)^ephemeral .*$`).ReplaceAllString(config, "$0\n  depends_on = [terraform_data.cluster]")
+			w.config(config)
+		}
 		log := filepath.Join(w.Home, "provider.log")
 		w.Env["TF_LOG_PROVIDER"], w.Env["TF_LOG_PATH"] = "TRACE", log
 		traces := w.apply()
@@ -324,5 +331,48 @@ resource "kubernetes_secret_v1" "copy" {
 		for _, secret := range []string{readersCanary, readersCanary64, header, "BEGIN CERTIFICATE-"} {
 			expectEqual(t, "traces of "+secret, strings.Count(traces, secret), 0)
 		}
+	})
+}
+
+func TestEphemeralValuesOfNewObjectsTakeOneApply(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		w.needsCLI("1.11", "1.11")
+		c := w.cluster
+		c.namespace += "-new"
+		w.config(`
+resource "kubernetes_namespace_v1" "it" {
+  metadata { name = "${var.namespace}-new" }
+}
+resource "kubernetes_secret_v1" "login" {
+  metadata {
+    name      = "login"
+    namespace = var.namespace
+  }
+  data = { password = "first" }
+}
+ephemeral "kubernetes_token_request_v1" "it" {
+  metadata {
+    name      = "default"
+    namespace = kubernetes_namespace_v1.it.metadata[0].name
+  }
+}
+ephemeral "kubernetes_secret_v1" "it" {
+  metadata {
+    name      = kubernetes_secret_v1.login.metadata[0].name
+    namespace = var.namespace
+  }
+}
+resource "kubernetes_secret_v1" "copy" {
+  metadata {
+    name      = "copy"
+    namespace = kubernetes_namespace_v1.it.id
+  }
+  data_wo_revision = 1
+  data_wo          = { token = ephemeral.kubernetes_token_request_v1.it.token, password = ephemeral.kubernetes_secret_v1.it.data.password }
+}`)
+		w.apply()
+		copied := c.get(c.ref("v1", "Secret", "copy"))
+		token := try(base64.StdEncoding.DecodeString(copied.Text("data", "token"))).or(t)
+		expectEqual(t, "copies", []string{c.userOf(string(token)), copied.Text("data", "password")}, []string{"system:serviceaccount:" + c.namespace + ":default", "Zmlyc3Q="})
 	})
 }

@@ -56,6 +56,7 @@ func (l Lifecycle) Plan(call *Call, prior Instance, config value.Object) (Plan, 
 	if prior.State == nil {
 		// The delete of a replacement is given this plan's private state.
 		plan := Plan{Instance: Instance{l.DraftNew(config, nil), memory.Private()}}
+		l.announce(call, plan.State)
 		return plan, l.checkCreate(call, target, plan.State, config)
 	}
 

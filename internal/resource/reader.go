@@ -3,10 +3,12 @@ package resource
 import (
 	"errors"
 	"maps"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/value"
 )
 
@@ -27,11 +29,18 @@ func ValidateResults(block *tfprotov6.SchemaBlock, config value.Object, path val
 	return errors.Join(problems...)
 }
 
-// Ephemeral is a Reader whose results are unknown while its cluster is. Terraform
-// opens one during the plan whatever it depends on, and again during the apply.
+// Ephemeral is a Reader whose results are unknown in a plan that has yet to make
+// its cluster or its object. Terraform opens one during the plan whatever it
+// depends on, and again during the apply. OpenTofu does heed what it depends on.
 type Ephemeral struct {
 	Reader
+	// Needs returns the object that must exist. It may be nil.
+	Needs func(config value.Object) object.Ref
 }
+
+// TooEarly is the advice for an object that a data source or an ephemeral resource did not find.
+const TooEarly = "If this run makes it, name its resource in depends_on. " +
+	"Under Terraform, an ephemeral resource is put off only by an argument that is unknown until the apply."
 
 // Read implements Reader.
 func (e Ephemeral) Read(call *Call, config value.Object) (value.Object, error) {
@@ -40,9 +49,36 @@ func (e Ephemeral) Read(call *Call, config value.Object) (value.Object, error) {
 	case err != nil:
 		return nil, err
 	case target == nil:
-		return withUnknownResults(e.Schema().Wire().Block, config), nil
+		call.WarnOnce("Ephemeral values are unknown until the cluster exists",
+			"OpenTofu accepts that only if the ephemeral resource has depends_on, naming the resource that makes the cluster. Terraform needs no change.")
+	case e.Needs == nil || !call.awaits(config, e.Needs(config)):
+		return e.Reader.Read(call, config)
 	}
-	return e.Reader.Read(call, config)
+	return withUnknownResults(e.Schema().Wire().Block, config), nil
+}
+
+// creation is an object that this process has planned to create.
+type creation struct {
+	cluster, groupKind, namespace, name string
+}
+
+func creationOf(arguments value.Object, ref object.Ref) creation {
+	return creation{value.Text(arguments[ClusterArgument]), ref.GroupKind(), ref.Namespace, ref.Name}
+}
+
+func (l Lifecycle) announce(call *Call, planned value.Object) {
+	ref, _ := l.Holds(planned)
+	call.creations.Store(creationOf(planned, ref), nil)
+}
+
+// awaits reports whether an object, or its namespace, is to come with the apply of this plan.
+func (c *Call) awaits(arguments value.Object, ref object.Ref) bool {
+	clusterScoped := ref
+	clusterScoped.Namespace = ""
+	return !c.Applying.Load() && slices.ContainsFunc([]object.Ref{ref, clusterScoped, {Kind: "Namespace", Name: ref.Namespace}}, func(ref object.Ref) bool {
+		_, planned := c.creations.Load(creationOf(arguments, ref))
+		return planned
+	})
 }
 
 func withUnknownResults(block *tfprotov6.SchemaBlock, config value.Object) value.Object {

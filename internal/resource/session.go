@@ -28,6 +28,8 @@ type Session struct {
 	refreshing atomic.Bool
 
 	targets sync.Map // *cluster.Client to *Target
+	// creations has, as keys, the objects that this process has planned to create.
+	creations sync.Map
 	// imported has the Target of each uid that this process has imported.
 	imported sync.Map
 	warned   sync.Map // What has been warned of once already.

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/resource"
 	"hawser.local/hawser/internal/value"
 )
@@ -31,8 +32,8 @@ func Sources() map[string]resource.Reader {
 // Ephemeral returns their ephemeral forms by name.
 func Ephemeral() map[string]resource.Reader {
 	return map[string]resource.Reader{
-		"kubernetes_secret_v1": resource.Ephemeral{Reader: ephemeralSecret()},
-		"kubernetes_resource":  resource.Ephemeral{Reader: ephemeralObject()},
+		"kubernetes_secret_v1": resource.Ephemeral{Reader: ephemeralSecret(), Needs: func(config value.Object) object.Ref { return named("v1", "Secret", config) }},
+		"kubernetes_resource":  resource.Ephemeral{Reader: ephemeralObject(), Needs: namedOfAnyKind},
 	}
 }
 

@@ -63,9 +63,13 @@ func ephemeralObject() source {
 	}
 }
 
+func namedOfAnyKind(config value.Object) object.Ref {
+	return named(value.Text(config["api_version"]), value.Text(config["kind"]), config)
+}
+
 // whole returns the object that a configuration names, with every field of its kind.
 func (q query) whole(config value.Object) (object.Object, error) {
-	ref := named(value.Text(config["api_version"]), value.Text(config["kind"]), config)
+	ref := namedOfAnyKind(config)
 	live, err := q.one(ref)
 	if err != nil {
 		return nil, err

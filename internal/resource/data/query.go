@@ -89,8 +89,7 @@ func (q query) notFound(ref object.Ref) error {
 	}
 	return &resource.Problem{
 		Summary: fmt.Sprintf("%s does not exist on %s", ref, q.target),
-		Detail: "Check the name, the namespace and the cluster. If this run makes the object, name its resource in depends_on. " +
-			"If something else is about to, add an empty wait block.",
+		Detail:  "Check the name, the namespace and the cluster. If a controller is about to make it, add an empty wait block. " + resource.TooEarly,
 	}
 }
 

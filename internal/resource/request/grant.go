@@ -113,6 +113,10 @@ func (g grant) isStale(call *resource.Call, state, config value.Object, memory r
 }
 
 func (g grant) guard(call *resource.Call, target *resource.Target, state value.Object, memory resource.Memory) (rebuilt bool, err error) {
+	// hashicorp/kubernetes recorded no cluster, and no object is left to prove one.
+	if memory.Cluster == nil && memory.Refreshed != resource.Blind {
+		return false, nil
+	}
 	call, cancel := call.Within(g.timeout(state, resource.Reading, g.form.Timeouts.Read))
 	defer cancel()
 	ref, _ := g.form.Holds(state)

@@ -31,7 +31,7 @@ func Types() map[string]resource.Managed {
 // Ephemeral returns their ephemeral forms by name.
 func Ephemeral() map[string]resource.Reader {
 	return map[string]resource.Reader{
-		"kubernetes_token_request_v1":               resource.Ephemeral{Reader: ephemeralToken{formOf("kubernetes_token_request_v1")}},
+		"kubernetes_token_request_v1":               resource.Ephemeral{Reader: ephemeralToken{formOf("kubernetes_token_request_v1")}, Needs: accountOf},
 		"kubernetes_certificate_signing_request_v1": resource.Ephemeral{Reader: ephemeralCertificate{formOf("kubernetes_certificate_signing_request_v1")}},
 	}
 }

@@ -40,9 +40,16 @@ func (tokens) issue(call *resource.Call, target *resource.Target, request object
 	return answer, answer.Text("status", "token"), err
 }
 
+// accountOf takes a request, or an ephemeral token's configuration: both name the account alike.
+func accountOf(request map[string]any) object.Ref {
+	ref := object.Object(request).Ref()
+	ref.APIVersion, ref.Kind = "v1", "ServiceAccount"
+	return ref
+}
+
 // requestToken waits a while for the account, which this run may be making.
 func requestToken(call *resource.Call, target *resource.Target, request object.Object, patience time.Duration) (object.Object, error) {
-	account := object.Ref{APIVersion: "v1", Kind: "ServiceAccount", Namespace: request.Ref().Namespace, Name: request.Ref().Name}
+	account := accountOf(request)
 	accounts, err := target.Resolve(call, account)
 	if err != nil {
 		return nil, err
@@ -67,7 +74,7 @@ func requestToken(call *resource.Call, target *resource.Target, request object.O
 			return nil, problem
 		}
 		if time.Since(start)+3*pause > patience {
-			problem.Detail += "\n\nCheck the name and the namespace. If this run makes it, name its resource in depends_on."
+			problem.Detail += "\n\nCheck the name and the namespace. " + resource.TooEarly
 			return nil, problem
 		}
 	}
