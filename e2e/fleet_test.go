@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"hawser.local/hawser/internal/testcluster"
+	"hawser.local/hawser/internal/testcluster/proxy"
 	"hawser.local/hawser/internal/testcluster/tfcli"
 )
 
@@ -117,9 +118,12 @@ import {
 func TestFleetConnectionsAreIndependent(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		up, late, locked := w.cluster, w.cluster.second(), w.cluster.third().gateway()
+		front := try(proxy.Start(up.Cluster, 0)).or(t)
+		t.Cleanup(front.Close)
+		throughFront := strings.Replace(up.arguments(), up.URL, front.URL, 1)
 		locked.check(func(string) bool { return false })
 		w.write("late.tf", fmt.Sprintf(`resource "terraform_data" "late" { input = file(%q) }`, late.Kubeconfig))
-		w.provider(fmt.Sprintf("clusters = {\nup = {\n%s}\nlate = { kubeconfig = terraform_data.late.output }\nlocked = {\n%s}\n}", up.arguments(), locked.arguments()))
+		w.provider(fmt.Sprintf("clusters = {\nup = {\n%s}\nlate = { kubeconfig = terraform_data.late.output }\nlocked = {\n%s}\n}", throughFront, locked.arguments()))
 		w.fleetOf("up", "late", "locked")
 		expectContains(t, w.applyFails(), `on cluster "locked"`)
 		expectEqual(t, "up", up.guardedValues(), []string{"up", "up"})
@@ -132,6 +136,13 @@ func TestFleetConnectionsAreIndependent(t *testing.T) {
 
 		w.fleetOf("up", "late", "lcoked")
 		expectContains(t, w.fails("plan"), `no cluster "lcoked"`, `"late", "locked", "up"`)
+
+		front.Close()
+		w.fleetOf("up", "late")
+		refusal := w.fails("plan")
+		expectContains(t, refusal, `on cluster "up"`, "cannot be reached")
+		expectNone(t, refusal, `on cluster "late"`)
+		w.expectEmptyPlan(`-target=module.app["late"]`)
 
 		w.provider(fmt.Sprintf("clusters = {\nup = {\n%s}\n}", up.arguments()))
 		w.fleetOf("up")

@@ -86,6 +86,21 @@ func TestGuardAfterContextSwitch(t *testing.T) {
 	})
 }
 
+func TestGuardOfTaintedObject(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		other := w.cluster.second()
+		w.write("kubeconfig", try(testcluster.Kubeconfig(w.cluster.Cluster)).or(t))
+		w.provider(`config_path = "kubeconfig"`)
+		w.config(guardedObjects)
+		w.apply()
+		w.run("taint", "kubernetes_config_map_v1.typed")
+		w.run("plan", "-out=plan")
+		w.write("kubeconfig", try(testcluster.Kubeconfig(other.Cluster)).or(t))
+		expectContains(t, w.applyFails("plan"), "/typed belongs to a different cluster")
+		other.expectGone(other.ref("v1", "ConfigMap", "typed"))
+	})
+}
+
 func TestGuardAtOneAddress(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		home, rebuilt := w.cluster, w.cluster.second()

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"hawser.local/hawser/internal/testcluster"
@@ -133,6 +135,77 @@ func TestClusterReplacement(t *testing.T) {
 		must(t, w.StopClusters(t.Context()))
 		expectContains(t, w.fails("destroy", "-auto-approve"), "cannot be reached", "gone for good", "state rm")
 		expectEqual(t, "the state after the cluster went", w.state().JSON, before)
+	})
+}
+
+// The new cluster has another context name, as at Linode, and the apply that makes it stops half way.
+func TestInterruptedReplacement(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		w.write("kubeconfig", try(testcluster.Kubeconfig(w.cluster.Cluster)).or(t))
+		w.provider(`kubeconfig = file(terraform_data.cluster.output)`)
+		w.config(guardedObjects + `
+resource "terraform_data" "cluster" { input = "kubeconfig" }
+
+resource "terraform_data" "step" {
+  triggers_replace = terraform_data.cluster.id
+  provisioner "local-exec" { command = "test ! -e broken" }
+}
+
+resource "kubernetes_config_map_v1" "last" {
+  depends_on = [terraform_data.step]
+  metadata {
+    name      = "last"
+    namespace = var.namespace
+  }
+}`)
+		w.apply()
+		w.run("plan", "-replace=terraform_data.cluster", "-out=plan")
+
+		started := try(testcluster.Start(t.Context(), t.TempDir(), testcluster.Bare)).or(t)
+		t.Cleanup(started.Stop)
+		next := enter(t, started, w.cluster.namespace)
+		w.write("kubeconfig", try(testcluster.Kubeconfig(started)).or(t))
+		w.write("broken", "")
+		expectNone(t, w.applyFails("plan"), "different cluster")
+		expectEqual(t, "rebuilt before the failure", next.guardedValues(), []string{"first", "first"})
+
+		must(t, os.Remove(filepath.Join(w.Dir, "broken")))
+		expectContains(t, w.apply(), "replaced by a run that did not finish")
+		next.get(next.ref("v1", "ConfigMap", "last"))
+		expectNone(t, w.expectEmptyPlan(), "Warning")
+	})
+}
+
+// A manifest that is unknown at plan shows as an update, whatever it turns out to name.
+func TestLateRename(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		c := w.cluster
+		w.config(`
+variable "name" {}
+
+resource "terraform_data" "name" { input = var.name }
+
+resource "kubernetes_manifest" "late" {
+  for_each = toset(["ConfigMap", "Namespace"])
+  manifest = yamldecode(<<-YAML
+    apiVersion: v1
+    kind: ${each.key}
+    metadata: {name: ${terraform_data.name.output}, namespace: ${each.key == "Namespace" ? "null" : var.namespace}}
+    YAML
+  )
+}`)
+		before, after := c.namespace+"-a", c.namespace+"-b"
+		w.SetVar("name", before)
+		w.apply()
+		w.SetVar("name", after)
+		expectContains(t, w.applyFails(), "is deleted and created again", "Namespace "+before+" cannot be changed in place")
+		c.expectGone(c.ref("v1", "ConfigMap", before), c.ref("v1", "Namespace", after))
+		c.get(c.ref("v1", "ConfigMap", after))
+
+		// Without a refresh this cannot be told from the plan that an apply makes.
+		expectContains(t, w.applyFails("-refresh=false"), "plan again with a refresh")
+		expectEqual(t, "the namespace", c.get(c.ref("v1", "Namespace", before)).Text("status", "phase"), "Active")
+		expectContains(t, w.run("plan"), "1 to add, 0 to change, 1 to destroy")
 	})
 }
 

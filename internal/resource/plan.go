@@ -54,7 +54,10 @@ func (l Lifecycle) Plan(call *Call, prior Instance, config value.Object) (Plan, 
 	defer cancel()
 	config = l.planDefaults(config, call.Defaults)
 	if prior.State == nil {
-		// The delete of a replacement is given this plan's private state.
+		// The delete of a replacement is given this plan's private state. Terraform withholds a tainted object's own.
+		if memory.Cluster == nil && target != nil {
+			memory.Cluster = target.address()
+		}
 		plan := Plan{Instance: Instance{l.DraftNew(config, nil), memory.Private()}}
 		l.announce(call, plan.State)
 		return plan, l.checkCreate(call, target, plan.State, config)
