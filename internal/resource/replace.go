@@ -99,7 +99,7 @@ func (p *planning) changesCluster() (bool, error) {
 		return false, nil
 	}
 	if p.target == nil {
-		return p.leavesForNewCluster(), nil
+		return p.call.LeavesForNewCluster(p.prior, p.config), nil
 	}
 	if p.refreshed {
 		return false, nil
@@ -115,12 +115,12 @@ func (p *planning) changesCluster() (bool, error) {
 	return true, nil
 }
 
-// leavesForNewCluster judges a move to a connection that is not ready. Only one
+// LeavesForNewCluster judges a move to a connection that is not ready. Only one
 // that this run is making counts as another cluster. A context that does not
 // exist may be a slip of the keyboard, and must fail before anything is deleted.
-func (p *planning) leavesForNewCluster() bool {
-	_, newErr := p.call.connect(p.config)
-	_, oldErr := p.call.connect(p.prior)
+func (c *Call) LeavesForNewCluster(prior, config value.Object) bool {
+	_, newErr := c.connect(config)
+	_, oldErr := c.connect(prior)
 	return errors.Is(newErr, cluster.ErrUnknown) && oldErr == nil
 }
 

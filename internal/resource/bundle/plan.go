@@ -138,11 +138,12 @@ func (p *planning) changesCluster() (bool, error) {
 	if value.IsUnknown(after) || value.Text(before) == value.Text(after) {
 		return false, nil
 	}
-	if p.target != nil {
-		var err error
-		if p.seen, err = p.survey(p.call, p.target, p.in); err != nil || p.proves(p.seen) {
-			return false, err
-		}
+	if p.target == nil {
+		return p.call.LeavesForNewCluster(p.prior, p.config), nil
+	}
+	var err error
+	if p.seen, err = p.survey(p.call, p.target, p.in); err != nil || p.proves(p.seen) {
+		return false, err
 	}
 	if p.second {
 		return false, &resource.Problem{

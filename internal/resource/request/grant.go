@@ -177,9 +177,8 @@ func (g grant) Read(call *resource.Call, current resource.Instance) (resource.In
 	if memory.Foreign {
 		state, memory.Foreign = g.inherit(state, &memory), false
 	}
-	target, err := call.TryConnect(state)
+	target, err := call.Revisit(state, &memory)
 	if target == nil {
-		memory.Refreshed = resource.Blind
 		return resource.Instance{State: state, Private: memory.Private()}, err
 	}
 	memory.Refreshed = resource.Sighted
