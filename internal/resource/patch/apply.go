@@ -59,8 +59,14 @@ func (l lifecycle) Update(call *resource.Call, prior, planned resource.Instance,
 	}
 
 	if !moves {
-		if _, err := r.guard(call, target, ref, r.wasBlind()); err != nil {
+		rebuilt, err := r.guard(call, target, ref)
+		if err != nil {
 			return prior, err
+		}
+		if live == nil && !rebuilt && l.outlivesTarget() && value.Equal(l.partial(prior.State), l.partial(planned.State)) {
+			warnOfAbsence(call, ref, target)
+			r.memory.Refreshed = resource.Unrefreshed
+			return r.instance(planned.State), nil
 		}
 	}
 	if live == nil {
@@ -138,17 +144,13 @@ func (l lifecycle) write(call *resource.Call, target *resource.Target, r record,
 	return r.instance(planned), err
 }
 
-func isReady(wanted readiness.Goal, live object.Object) bool {
-	return wanted.Judge(live).State == readiness.Ready
-}
-
 // Delete implements resource.Managed.
 func (l lifecycle) Delete(call *resource.Call, prior resource.Instance) error {
 	r, err := recall(prior)
 	if err != nil {
 		return err
 	}
-	target, err := call.Connect(prior.State)
+	target, err := call.Return(prior.State, r.memory)
 	if err != nil {
 		return err
 	}
@@ -162,7 +164,7 @@ func (l lifecycle) Delete(call *resource.Call, prior resource.Instance) error {
 	if !r.isOn(live) {
 		// At another address, taking absence for success would lose the originals.
 		if !target.Reaches(r.memory.Cluster) {
-			_, err = r.guard(call, target, ref, r.wasBlind())
+			_, err = r.guard(call, target, ref)
 		}
 		return err
 	}

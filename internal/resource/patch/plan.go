@@ -7,6 +7,7 @@ import (
 
 	"hawser.local/hawser/internal/engine"
 	"hawser.local/hawser/internal/object"
+	"hawser.local/hawser/internal/readiness"
 	"hawser.local/hawser/internal/resource"
 	"hawser.local/hawser/internal/value"
 )
@@ -22,9 +23,8 @@ func (l lifecycle) Read(call *resource.Call, current resource.Instance) (resourc
 	if err != nil {
 		return current, err
 	}
-	target, err := call.TryConnect(state)
+	target, err := call.Revisit(state, &r.memory)
 	if target == nil {
-		r.memory.Refreshed = resource.Blind
 		return r.instance(state), err
 	}
 	call, cancel := within(call, state, resource.Reading)
@@ -41,7 +41,7 @@ func (l lifecycle) Read(call *resource.Call, current resource.Instance) (resourc
 		state = l.refresh(&r, l.own(&r, state, live), live)
 		r.memory.Cluster = target.Record(call, r.memory.Cluster, live.Ref().Namespace)
 	} else {
-		rebuilt, err := r.guard(call, target, ref, false)
+		rebuilt, err := r.guard(call, target, ref)
 		if err != nil {
 			return current, err
 		}
@@ -49,8 +49,7 @@ func (l lifecycle) Read(call *resource.Call, current resource.Instance) (resourc
 		if live != nil || rebuilt || !l.outlivesTarget() {
 			return resource.Instance{}, nil
 		}
-		call.Warn(fmt.Sprintf("%s is gone from %s", ref, target),
-			"The patch is applied again by the first run that finds it. If it is gone for good, remove the %s from the configuration.", call.TypeName)
+		warnOfAbsence(call, ref, target)
 		if r.undo.ID == "" {
 			r.undo = engine.NewUndo()
 		}
@@ -59,9 +58,14 @@ func (l lifecycle) Read(call *resource.Call, current resource.Instance) (resourc
 	return r.instance(state), nil
 }
 
+func warnOfAbsence(call *resource.Call, ref object.Ref, target *resource.Target) {
+	call.Warn(fmt.Sprintf("%s is gone from %s", ref, target),
+		"The patch is applied again by the first run that finds it. If it is gone for good, remove the %s from the configuration.", call.TypeName)
+}
+
 func (l lifecycle) refresh(r *record, state value.Object, live object.Object) value.Object {
 	if wanted, _ := goal(state); r.memory.Unready && !wanted.IsZero() {
-		r.memory.Unready = !isReady(wanted, live)
+		r.memory.Unready = wanted.Judge(live).State != readiness.Ready
 	}
 	declared := l.partial(state)
 	// Another version's fields cannot be compared with the declared ones.
@@ -91,7 +95,8 @@ func (l lifecycle) Plan(call *resource.Call, prior resource.Instance, config val
 	draft := l.draft(config, prior.State)
 	value.Put(draft, undoName, prior.State[undoName])
 	plan := resource.Plan{Instance: resource.Instance{State: draft, Private: r.memory.Private()}}
-	if target != nil && !r.memory.Unready && value.Equal(draft, prior.State) {
+	// After a blind refresh, only the apply can tell which cluster this is.
+	if target != nil && !r.memory.Unready && !r.wasBlind() && value.Equal(draft, prior.State) {
 		if stands, err := l.stands(call, target, r, draft); stands || err != nil {
 			return plan, err
 		}
@@ -104,8 +109,7 @@ func (l lifecycle) Plan(call *resource.Call, prior resource.Instance, config val
 	return plan, nil
 }
 
-// stands reports whether the patched object is still there. Terraform plans
-// again during an apply, and "no change" in a new cluster would skip the patch.
+// stands reports whether the patched object is still there, for a plan that had no refresh.
 func (l lifecycle) stands(call *resource.Call, target *resource.Target, r record, state value.Object) (bool, error) {
 	if _, done := refreshed.Load(r.undo.ID); done {
 		return true, nil
@@ -116,11 +120,10 @@ func (l lifecycle) stands(call *resource.Call, target *resource.Target, r record
 		return false, resource.Failure("read", ref, target, err)
 	}
 	if r.isOn(live) {
-		// A state without a uid cannot tell its object from a new cluster's.
-		return r.undo.ID != "" || !r.wasBlind(), nil
+		return true, nil
 	}
-	rebuilt, err := r.guard(call, target, ref, r.wasBlind())
-	return live == nil && !rebuilt && !r.wasBlind() && l.outlivesTarget(), err
+	rebuilt, err := r.guard(call, target, ref)
+	return live == nil && !rebuilt && l.outlivesTarget(), err
 }
 
 // check warns of a patch that the target would refuse as it is now.

@@ -58,8 +58,11 @@ func (r record) isOn(live object.Object) bool {
 
 // guard returns an error if the patched object is missing because this is the
 // wrong cluster. A namesake proves nothing: every cluster has its aws-auth.
-func (r record) guard(call *resource.Call, target *resource.Target, ref object.Ref, replacing bool) (rebuilt bool, err error) {
-	return target.Guard(call, resource.Absence{What: patchOf(ref), Namespace: ref.Namespace, Was: r.memory.Cluster, Replacing: replacing})
+func (r record) guard(call *resource.Call, target *resource.Target, ref object.Ref) (rebuilt bool, err error) {
+	if r.memory.Cluster == nil {
+		return r.wasBlind(), nil
+	}
+	return target.Guard(call, resource.Absence{What: patchOf(ref), Namespace: ref.Namespace, Was: r.memory.Cluster, Replacing: r.wasBlind()})
 }
 
 func (r record) wasBlind() bool { return r.memory.Refreshed == resource.Blind }
