@@ -90,7 +90,7 @@ func TestNarrowPatchesShareObjects(t *testing.T) {
 
 func TestNarrowPatchesTakeOverState(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, shared *workspace) {
-		w := newWorkspace(t, shared.cli, incumbent(t), hawser(t))
+		w := newWorkspace(t, shared.cli, incumbent(t))
 		c, installer := w.cluster, w.cluster.as("installer")
 		labelled, annotated, settings := c.patchTarget("labelled", "a: old"), c.patchTarget("annotated", "a: old"), c.patchTarget("settings", "other: other")
 		secret := installer.put("{apiVersion: v1, kind: Secret, metadata: {name: s}, data: {other: b3RoZXI=}}").Ref()

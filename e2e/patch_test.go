@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -242,9 +241,9 @@ func TestPatchesOfOneField(t *testing.T) {
 		c.expectMapData(contested.Ref(), object.Object{"a": "one"})
 
 		c.as("kubectl-edit").patch(secret.Ref(), "stringData: {password: the-tampered-password}")
-		printed += w.run("plan")
+		w.config(config("1") + mapPatch("second", "contested", `a = "one"`))
+		printed += w.apply()
 		expectContains(t, printed, "kubernetes_patch.secret will be updated")
-		c.as("kubectl-edit").patch(secret.Ref(), "stringData: {password: "+canary+"1}")
 
 		for _, b := range []string{"2", "3"} {
 			w.config(config(b) + mapPatch("second", "contested", `a = "one"`))
@@ -419,5 +418,5 @@ func taintsOf(node object.Object) []string {
 	for _, taint := range node.Items("spec", "taints") {
 		keys = append(keys, taint.Text("key"))
 	}
-	return slices.Clip(keys)
+	return keys
 }

@@ -29,6 +29,7 @@ type heirNote struct {
 	Version int `json:"v"`
 	// Rank orders the patches of one object. One without a note has rank 0.
 	Rank      int    `json:"rank"`
+	Manager   string `json:"manager"`
 	PublicKey []byte `json:"key"`
 	// Fields has the digests of the routes that the patch shares.
 	Fields []string `json:"fields"`
@@ -141,7 +142,7 @@ func sealBequest(publicKey []byte, uid string, left []overwrite) ([]byte, error)
 
 // leaveNote writes our own note, or removes it if we follow no other patch.
 func (r *revision) leaveNote() error {
-	note, at := &heirNote{Version: noteVersion, Rank: 1}, noteRoute(r.undo.ID)
+	note, at := &heirNote{Version: noteVersion, Rank: 1, Manager: r.owner.Manager}, noteRoute(r.undo.ID)
 	for _, w := range r.kept {
 		if w.Follows {
 			note.Fields = append(note.Fields, valueDigest(w.Route.id()))

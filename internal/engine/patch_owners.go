@@ -86,6 +86,18 @@ func (o *ownerRow) name() string { return o.entry.Text("manager") }
 
 func (o *ownerRow) applies() bool { return o.entry.Text("operation") == "Apply" }
 
+// within returns the row cut down to the paths and what lies below them.
+func (o *ownerRow) within(paths ...fieldpath.Path) *ownerRow {
+	fields := fieldpath.NewSet()
+	for _, path := range paths {
+		if o.fields.Has(path) {
+			fields.Insert(path)
+		}
+		fieldsBelow(o.fields, path).Iterate(func(inner fieldpath.Path) { fields.Insert(slices.Concat(path, inner)) })
+	}
+	return &ownerRow{o.entry, fields}
+}
+
 func (t ownerTable) entries() []object.Object {
 	var entries []object.Object
 	for _, row := range t {
@@ -104,12 +116,7 @@ func (t ownerTable) outsidersAt(held holding) []object.Object {
 	var cut ownerTable
 	for _, row := range t {
 		if held.has(func(m *manager) bool { return m.name == row.name() && isOutsider(m) }) {
-			fields := fieldpath.NewSet()
-			if row.fields.Has(held.path) {
-				fields.Insert(held.path)
-			}
-			fieldsBelow(row.fields, held.path).Iterate(func(inner fieldpath.Path) { fields.Insert(slices.Concat(held.path, inner)) })
-			cut = append(cut, &ownerRow{row.entry, fields})
+			cut = append(cut, row.within(held.path))
 		}
 	}
 	return cut.entries()
@@ -164,19 +171,19 @@ func letGo(fields *fieldpath.Set, paths []fieldpath.Path) *fieldpath.Set {
 
 // settleOwners returns live with the ownership that a revision calls for, or
 // nil if it has that already. What was restored goes back to its former owners,
-// so that their next apply meets no conflict, and other names of ours give up
-// our fields and no others.
+// so that their next apply meets no conflict, and our apply entry gets our fields,
+// and no others, from our other entries.
 func (r *revision) settleOwners(live object.Object) object.Object {
 	root := rootOf(live, r.owner)
 	var released, wanted []fieldpath.Path
-	var returned []object.Object
+	var given []object.Object
 	for _, w := range r.dropped {
 		held := w.Route.holding(live, root)
-		if !w.Made {
+		if r.releases(w) {
 			released = append(released, held.path)
 		}
 		if held.has(isUs) && equal(w.Route.in(live), w.Was) {
-			returned = append(returned, w.From...)
+			given = append(given, w.From...)
 		}
 	}
 	for _, e := range r.edits {
@@ -185,16 +192,19 @@ func (r *revision) settleOwners(live object.Object) object.Object {
 
 	table, changed := ownerTableOf(managedFields(live)), false
 	for _, row := range table {
+		if r.owner.roleOf(row.name()) != us || row.entry.Text("subresource") != "" {
+			continue
+		}
 		before := row.fields
-		current := row.name() == r.owner.Manager && row.applies() && len(r.edits) > 0
-		switch {
-		case r.owner.roleOf(row.name()) != us || row.entry.Text("subresource") != "":
-		case current:
+		if row.name() == r.owner.Manager && row.applies() && len(r.edits) > 0 {
 			row.fields = letGo(before, released)
-		case row.name() == r.undo.ID:
-			row.fields = fieldpath.NewSet()
-		default:
-			row.fields = letGo(before, slices.Concat(released, wanted))
+		} else {
+			moved := row.within(wanted...)
+			moved.entry = moved.entry.Overlay(object.Object{"manager": r.owner.Manager, "operation": "Apply"})
+			given = append(given, ownerTable{moved}.entries()...)
+			if row.fields = fieldpath.NewSet(); row.name() != r.undo.ID {
+				row.fields = letGo(before, slices.Concat(released, wanted))
+			}
 		}
 		changed = changed || !row.fields.Equals(before)
 	}
@@ -202,10 +212,16 @@ func (r *revision) settleOwners(live object.Object) object.Object {
 		return nil
 	}
 	entries := []any{}
-	for _, entry := range table.with(returned).entries() {
+	for _, entry := range table.with(given).entries() {
 		entries = append(entries, map[string]any(entry))
 	}
 	return live.With(object.Path{"metadata", "managedFields"}, entries)
+}
+
+// releases reports whether our manager gives up a dropped place. The next patch may have the same manager.
+func (r *revision) releases(w overwrite) bool {
+	heir := r.notes[r.heirOf(w.Route)]
+	return !w.Made && (heir == nil || heir.Manager != r.owner.Manager)
 }
 
 // claim returns what to apply: the edits and, since a named manager may serve
@@ -216,7 +232,7 @@ func (r *revision) claim() object.Object {
 		edited = append(edited, r.holding(e.route).path)
 	}
 	for _, w := range r.dropped {
-		if !w.Made {
+		if r.releases(w) {
 			released = append(released, r.holding(w.Route).path)
 		}
 	}

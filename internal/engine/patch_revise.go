@@ -15,6 +15,9 @@ import (
 // objects. hashicorp/kubernetes also patches under the second.
 var resourceManagers = []string{"hawser", "Terraform"}
 
+// untrackedManager is given all of an object without owners when someone first applies to it.
+const untrackedManager = "before-first-apply"
+
 // revision works out, with no I/O, what one version of the live object must
 // become: the places that left the patch are restored, and then its edits are set.
 type revision struct {
@@ -110,7 +113,7 @@ func (r *revision) isTaken(w overwrite) bool {
 	return held.exact && held.has(func(m *manager) bool {
 		// An object's former owner still has those of its fields that we left alone.
 		former := slices.ContainsFunc(w.From, func(entry object.Object) bool { return entry.Text("manager") == m.name })
-		return isOutsider(m) && (!isObject || !former)
+		return m.role != us && m.name != untrackedManager && (!isObject || isOutsider(m) && !former)
 	})
 }
 
@@ -182,8 +185,8 @@ func (r *revision) setEdits() {
 func (r *revision) firstSight(at route) overwrite {
 	held := r.holding(at)
 	w := overwrite{Route: at, Was: runtime.DeepCopyJSONValue(at.in(r.target)), From: r.owners.outsidersAt(held), Unconfirmed: true}
-	// Inside an atomic value, ownership cannot tell whether a patch wrote this part.
-	w.Follows = w.Was != nil && (!held.exact && held.whole() || held.has(func(m *manager) bool {
+	// Inside an atomic value or an object without owners, ownership cannot tell whether a patch wrote this part.
+	w.Follows = w.Was != nil && (len(r.owners) == 0 || !held.exact && held.whole() || held.has(func(m *manager) bool {
 		return isOtherPatch(m) || m.name != r.undo.ID && (m.role == us || m.name == resourceManagers[1])
 	}))
 	return w
