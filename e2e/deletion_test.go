@@ -46,15 +46,26 @@ resource "kubernetes_manifest" "owner" {
     remove_finalizers = each.value.strip
   }
 }
+resource "kubernetes_bundle" "owner" {
+  for_each  = local.choices
+  name      = "${var.namespace}-${each.key}"
+  manifests = [{ apiVersion = "v1", kind = "ConfigMap", metadata = { name = "bundle-${each.key}", namespace = var.namespace } }]
+  deletion {
+    propagation       = each.value.propagation
+    keep              = each.value.keep
+    remove_finalizers = each.value.strip
+  }
+}
 `
 
 func TestDeletionBlockChoosesWhatADestroyDoes(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		c := w.cluster
 		named := func(name string) object.Ref { return c.ref("v1", "ConfigMap", name) }
+		forms := []string{"typed", "manifest", "bundle"}
 		w.config(deletionChoices)
 		w.apply()
-		for _, form := range rolloutForms {
+		for _, form := range forms {
 			for _, owner := range []string{form + "-background", form + "-foreground", form + "-orphan"} {
 				c.put(fmt.Sprintf(`{apiVersion: v1, kind: ConfigMap, metadata: {name: %[1]s-child, finalizers: [example.com/hold],
 					ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: %[1]s, uid: %q, blockOwnerDeletion: true}]}}`, owner, c.get(named(owner)).UID()))
@@ -62,18 +73,18 @@ func TestDeletionBlockChoosesWhatADestroyDoes(t *testing.T) {
 			c.patch(named(form+"-strip"), `{metadata: {finalizers: [example.com/hold]}}`)
 		}
 
-		run := w.inBackground("destroy", "-auto-approve")
-		for _, form := range rolloutForms {
+		run := w.inBackground("destroy", "-auto-approve", "-parallelism=20")
+		for _, form := range forms {
 			run.until("the children's deletion", func() bool {
 				return c.isDeleting(named(form+"-background-child")) && c.isDeleting(named(form+"-foreground-child"))
 			})
 			expectEqual(t, "the owner waits for its child", c.exists(named(form+"-foreground")), true)
 		}
-		for _, form := range rolloutForms {
+		for _, form := range forms {
 			c.patch(named(form+"-foreground-child"), `{metadata: {finalizers: null}}`)
 		}
 		run.ends(0)
-		for _, form := range rolloutForms {
+		for _, form := range forms {
 			c.expectGone(named(form+"-background"), named(form+"-foreground"), named(form+"-orphan"), named(form+"-strip"))
 			expectEqual(t, "the orphan is being deleted", c.isDeleting(named(form+"-orphan-child")), false)
 			expectEqual(t, "the kept object is being deleted", c.isDeleting(named(form+"-keep")), false)
@@ -128,7 +139,6 @@ resource "kubernetes_manifest" "held" {
 		eventually(t, "the namespace controller", func() bool { return strings.Contains(fmt.Sprint(c.get(namespace)), "example.com/gone") })
 
 		output := w.fails("destroy", "-auto-approve")
-		t.Log(output)
 		expectContains(t, errorHeaded(t, output, "Namespace "+namespace.Name+" is still being deleted"), "configmaps/held, held by example.com/gone")
 		expectContains(t, errorHeaded(t, output, "held is still being deleted"), `the finalizer "example.com/gone"`, "remove_finalizers = true")
 		expectEqual(t, "resources in the state", len(w.state().Instances), 2)

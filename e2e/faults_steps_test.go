@@ -53,6 +53,17 @@ resource "kubernetes_manifest" "manifest" {
   wait { rollout = true }
   deletion { remove_finalizers = true }
 }
+resource "kubernetes_bundle" "bundle" {
+  for_each  = var.namespaces.bundle
+  name      = each.key
+  manifests = [local.deployment[each.key]]
+  deletion { remove_finalizers = true }
+}
+resource "kubernetes_patch" "patch" {
+  for_each = var.namespaces.patch
+  manifest = merge(local.deployment[each.key], { spec = { template = local.deployment[each.key].spec.template } })
+  wait { rollout = true }
+}
 `
 
 // victim is an instance whose requests fail for good from one of them on.
@@ -79,6 +90,15 @@ func (v *victim) arm() {
 	}, refuse)
 }
 
+// release returns "" if the object is gone, or not patched.
+func (v *victim) release(w *workspace) string {
+	w.t.Helper()
+	if !w.cluster.exists(v.ref) {
+		return ""
+	}
+	return w.cluster.get(v.ref).Text("metadata", "labels", "release")
+}
+
 type victims map[string]*victim // By namespace.
 
 // mostSteps is more than any operation takes.
@@ -91,6 +111,9 @@ func (w *workspace) chooseVictims(resources ...string) victims {
 		for step := 1; step <= mostSteps; step++ {
 			for _, late := range []bool{false, true} {
 				c := enter(w.t, w.cluster.Cluster, fmt.Sprintf("%s-%s-%d-%t", w.cluster.namespace, name, step, late))
+				if name == "patch" {
+					c.putIdleDeployment("web")
+				}
 				namespaces[name] = append(namespaces[name], c.namespace)
 				all[c.namespace] = &victim{address: fmt.Sprintf("%s[%q]", resource, c.namespace), ref: c.ref("apps/v1", "Deployment", "web"), step: step, late: late}
 			}
@@ -135,12 +158,12 @@ func (all victims) expectTruth(w *workspace, deleting bool) {
 	for _, v := range all {
 		instance, listed := instances[v.address]
 		recorded := fmt.Sprint(instance.Attributes)
-		switch exists := w.cluster.exists(v.ref); {
+		switch exists := v.release(w) != ""; {
 		case exists && !listed:
 			w.t.Errorf("%s is an orphan", v.address)
 		case !exists && listed && !instance.Tainted && !deleting:
 			w.t.Errorf("%s is a ghost", v.address)
-		case exists && strings.Contains(recorded, "release:two") && w.cluster.get(v.ref).Text("metadata", "labels", "release") != "two":
+		case exists && strings.Contains(recorded, "release:two") && v.release(w) != "two":
 			w.t.Errorf("%s records an update that was not made", v.address)
 		}
 	}
@@ -149,7 +172,7 @@ func (all victims) expectTruth(w *workspace, deleting bool) {
 func (all victims) expectRelease(w *workspace, release string) {
 	w.t.Helper()
 	for _, v := range all {
-		expectEqual(w.t, v.address, w.cluster.get(v.ref).Text("metadata", "labels", "release"), release)
+		expectEqual(w.t, v.address, v.release(w), release)
 	}
 }
 
@@ -157,7 +180,7 @@ func TestEachStepFailsInTurn(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		p := w.proxy()
 		w.config(steppedWorkload)
-		all := w.chooseVictims("kubernetes_deployment_v1.typed", "kubernetes_manifest.manifest")
+		all := w.chooseVictims("kubernetes_deployment_v1.typed", "kubernetes_manifest.manifest", "kubernetes_bundle.bundle", "kubernetes_patch.patch")
 		for _, release := range []string{"one", "two"} {
 			w.SetVar("release", release)
 			all.strike(w, p)
@@ -170,8 +193,6 @@ func TestEachStepFailsInTurn(t *testing.T) {
 		all.strike(w, p, "-destroy")
 		all.expectTruth(w, true)
 		w.destroy()
-		for _, v := range all {
-			w.cluster.expectGone(v.ref)
-		}
+		all.expectRelease(w, "")
 	})
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"net/http"
@@ -123,7 +124,32 @@ resource "kubernetes_manifest" "gadget" {
     metadata   = { name = "gadget", namespace = var.namespace, labels = local.labels }
   }
 }
+resource "kubernetes_bundle" "bundle" {
+  name      = var.namespace
+  namespace = var.namespace
+  manifests = [
+    # The name changes with the release, so the old one is pruned.
+    { apiVersion = "v1", kind = "Secret", metadata = { name = "bundled-${var.release}", labels = local.labels } },
+    { apiVersion = "${local.group}/v1", kind = "Gadget", metadata = { name = "bundled", labels = local.labels } },
+    {
+      apiVersion = "apps/v1", kind = "Deployment", metadata = { name = "bundled", labels = local.labels }
+      spec = {
+        selector = { matchLabels = { app = "bundled" } }
+        template = { metadata = { labels = { app = "bundled" } }, spec = { containers = [{ name = "main", image = "app:${var.release}" }] } }
+      }
+    },
+  ]
+}
+resource "kubernetes_patch" "patch" {
+  manifest = { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "theirs", namespace = var.namespace }, data = { release = var.release } }
+}
 `
+
+func (w *workspace) useFaultWorkload() {
+	w.t.Helper()
+	w.config(faultWorkload)
+	w.cluster.put(`{apiVersion: v1, kind: ConfigMap, metadata: {name: theirs}, data: {release: original}}`)
+}
 
 // expectWorkload checks that the cluster has faultWorkload's objects at a
 // release and no others, and that the state has the same, untainted.
@@ -139,7 +165,7 @@ func (w *workspace) expectWorkload(release string, maps int) {
 		for _, o := range try(w.cluster.List(w.t.Context(), apiVersion, kind, w.cluster.namespace)).or(w.t) {
 			if label := o.Text("metadata", "labels", "release"); label != "" {
 				found[kind+" "+label]++
-				if !strings.Contains(state.JSON, o.UID()) {
+				if !strings.Contains(state.JSON, o.UID()) && !strings.Contains(state.JSON, "/"+o.Ref().Name+`": "`) {
 					w.t.Errorf("%s %s is an orphan", kind, o.Ref().Name)
 				}
 			}
@@ -147,11 +173,12 @@ func (w *workspace) expectWorkload(release string, maps int) {
 	}
 	want := map[string]int{}
 	if release != "" {
-		for kind, n := range map[string]int{"ConfigMap": maps, "Secret": 1, "Service": 1, "Deployment": 2, "Job": 1, "Gadget": 1} {
+		for kind, n := range map[string]int{"ConfigMap": maps, "Secret": 2, "Service": 1, "Deployment": 3, "Job": 1, "Gadget": 2} {
 			want[kind+" "+release] = n
 		}
 	}
 	expectEqual(w.t, "objects", found, want)
+	expectEqual(w.t, "the patched value", w.cluster.get(w.cluster.ref("v1", "ConfigMap", "theirs")).Text("data", "release"), cmp.Or(release, "original"))
 	for address, instance := range state.Instances {
 		if instance.Tainted {
 			w.t.Errorf("%s is tainted", address)
@@ -162,7 +189,7 @@ func (w *workspace) expectWorkload(release string, maps int) {
 // liveThrough creates, plans, updates and destroys faultWorkload, each in one run.
 func (w *workspace) liveThrough(maps int, args ...string) {
 	w.t.Helper()
-	w.config(faultWorkload)
+	w.useFaultWorkload()
 	w.SetVar("maps", fmt.Sprint(maps))
 	w.apply(args...)
 	w.expectWorkload("one", maps)
@@ -228,7 +255,7 @@ func TestRunsFinishThroughAnOutage(t *testing.T) {
 		atFirstWrite := func() proxy.Hook {
 			return proxy.When(proxy.Request.Writes, proxy.Nth(1, proxy.After(p.Outage(length)), proxy.Pass))
 		}
-		w.config(faultWorkload)
+		w.useFaultWorkload()
 
 		// The apply is a new process, which the cluster has never answered.
 		w.run("plan", "-out=saved")
@@ -246,7 +273,7 @@ func TestRunsFinishThroughAnOutage(t *testing.T) {
 func TestLostClusterLeavesTheStateWhole(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		p := w.proxy()
-		w.config(faultWorkload)
+		w.useFaultWorkload()
 		w.apply()
 		for _, fault := range []struct {
 			hook proxy.Hook

@@ -26,7 +26,7 @@ var (
 
 	fullCluster = lazyCluster("full", testcluster.Full)
 	bareCluster = lazyCluster("bare", testcluster.Bare)
-	buildHawser = sync.OnceValues(func() (tfcli.Provider, error) { return tfcli.Hawser(context.Background(), runDir) })
+	buildHawser = sync.OnceValues(buildProvider)
 
 	buildClusterTool = sync.OnceValues(func() (string, error) { return tfcli.Build(context.Background(), tfcli.ClusterTool, runDir) })
 )

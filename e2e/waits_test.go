@@ -13,7 +13,7 @@ import (
 )
 
 // rolloutForms are the prefixes of the Deployments that rollouts makes.
-var rolloutForms = []string{"typed", "manifest"}
+var rolloutForms = []string{"typed", "manifest", "bundle", "patch"}
 
 // rollouts makes a Deployment in each form for each entry of var.apps.
 const rollouts = `
@@ -23,7 +23,7 @@ variable "apps" {
   type = map(object({ image = optional(string, "app"), account = optional(string, "default"), pool = optional(map(string), {}), suffix = optional(string, "") }))
 }
 locals {
-  deployments = { for form in ["manifest", "bundle"] : form => { for name, app in var.apps : name => {
+  deployments = { for form in ["manifest", "bundle", "patch"] : form => { for name, app in var.apps : name => {
     apiVersion = "apps/v1", kind = "Deployment", metadata = { name = "${form}-${name}", namespace = "${var.namespace}${app.suffix}" }
     spec = {
       selector = { matchLabels = { app = "${form}-${name}" } }
@@ -69,7 +69,41 @@ resource "kubernetes_manifest" "app" {
     update = var.timeout
   }
 }
+resource "kubernetes_bundle" "app" {
+  for_each  = var.apps
+  name      = "${var.namespace}-${each.key}"
+  manifests = [local.deployments.bundle[each.key]]
+  wait      = var.wait
+  timeouts {
+    create = var.timeout
+    update = var.timeout
+  }
+}
+resource "kubernetes_patch" "app" {
+  for_each = var.apps
+  manifest = merge(local.deployments.patch[each.key], { spec = { replicas = 1, template = local.deployments.patch[each.key].spec.template } })
+  wait { rollout = var.wait }
+  timeouts {
+    create = var.timeout
+    update = var.timeout
+  }
+}
 `
+
+// useRollouts also makes the patches' targets, with no pods yet.
+func (w *workspace) useRollouts(apps ...string) {
+	w.t.Helper()
+	w.config(rollouts)
+	for _, app := range apps {
+		w.cluster.putIdleDeployment("patch-" + app)
+	}
+}
+
+func (c cluster) putIdleDeployment(name string) {
+	c.t.Helper()
+	c.put(fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: %[1]s}, spec: {replicas: 0, selector: {matchLabels: {app: %[1]s}},
+		template: {metadata: {labels: {app: %[1]s}}, spec: {containers: [{name: main, image: app}]}}}}`, name))
+}
 
 // stuckPods returns the pods that cannot pull their image, and whose app label ends as given.
 func (c cluster) stuckPods(app string) (pods []object.Object) {
@@ -103,7 +137,7 @@ func (w *workspace) providerLog(variable, level string) func() string {
 // The timeout is ten minutes, so these errors come because failure is certain.
 func TestCertainFailureEndsTheWait(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
-		w.config(rollouts)
+		w.useRollouts("image", "crash")
 		w.SetVar("apps", `{ image = {} }`)
 		w.apply()
 
@@ -119,7 +153,6 @@ func TestCertainFailureEndsTheWait(t *testing.T) {
 				expectContains(t, errorHeaded(t, output, heading+"-crash did not roll out on cluster"),
 					"CrashLoopBackOff after 5 restarts: exited with code 1", testcluster.ContainerLog)
 			}
-			t.Log(errorHeaded(t, output, "typed-image"), errorHeaded(t, output, "typed-crash"))
 		}
 
 		w.SetVar("apps", `{ image = {}, crash = {} }`)
@@ -134,7 +167,8 @@ func TestTimedOutWaitGivesTheCauseAndWaitsAgain(t *testing.T) {
 		full := enter(t, c.Cluster, c.namespace+"-full")
 		quota := full.put(`{apiVersion: v1, kind: ResourceQuota, metadata: {name: none}, spec: {hard: {pods: "0"}}}`).Ref()
 		full.status().patch(quota, `{status: {hard: {pods: "0"}, used: {pods: "0"}}}`)
-		w.config(rollouts)
+		full.putIdleDeployment("patch-quota")
+		w.useRollouts("account", "node", "settings")
 		w.SetVar("apps", fmt.Sprintf(`{ account = { account = "late" }, quota = { suffix = "-full" }, node = { pool = { pool = "gpu" } }, settings = { image = %q } }`,
 			testcluster.ImageMissing))
 		// The causes are in place before the wait starts, however slow the controllers are.
@@ -164,9 +198,6 @@ func TestTimedOutWaitGivesTheCauseAndWaitsAgain(t *testing.T) {
 				} {
 					problem := errorHeaded(t, output, form+"-"+app+" did not roll out on cluster")
 					expectContains(t, problem, "0 of 1 new pods are ready.", cause, "allow longer in the timeouts block")
-					if form == "typed" {
-						t.Log(problem)
-					}
 				}
 			}
 		}
@@ -175,7 +206,7 @@ func TestTimedOutWaitGivesTheCauseAndWaitsAgain(t *testing.T) {
 
 func TestTimedOutCreateIsInState(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
-		w.config(rollouts)
+		w.useRollouts("late")
 		w.SetVar("apps", `{ late = { account = "late" } }`)
 		w.SetVar("timeout", "4s")
 		w.applyFails()
@@ -186,24 +217,27 @@ func TestTimedOutCreateIsInState(t *testing.T) {
 		w.SetVar("timeout", "10m")
 		w.apply()
 		w.destroy()
-		expectEqual(t, "deployments", len(try(w.cluster.List(t.Context(), "apps/v1", "Deployment", w.cluster.namespace)).or(t)), 0)
+		expectEqual(t, "deployments, the patch's target included", len(try(w.cluster.List(t.Context(), "apps/v1", "Deployment", w.cluster.namespace)).or(t)), 1)
 	})
 }
 
 func TestInterruptedWaitKeepsTheObject(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		log := w.providerLog("TF_LOG_PROVIDER", "INFO")
-		w.config(rollouts)
+		w.useRollouts("stuck")
 		w.SetVar("apps", `{ stuck = { pool = { pool = "gpu" } } }`)
 		run := w.inBackground("apply", "-auto-approve")
 		run.until("progress in the log", func() bool { return strings.Count(log(), "0 of 1 new pods are ready") >= len(rolloutForms) })
 		run.interrupt()
 		// The rig kills a CLI that has not stopped in 30 seconds, which gives another code.
 		output := run.ends(1)
-		t.Log(output)
-		expectEqual(t, "resources in the state", len(w.state().Instances), len(rolloutForms))
+		expectContains(t, output, "typed-stuck is not ready yet on cluster", "0 of 1 new pods are ready.")
+		w.expectActions(map[string]string{
+			`kubernetes_deployment_v1.app["stuck"]`: "update", `kubernetes_manifest.app["stuck"]`: "update", `kubernetes_patch.app["stuck"]`: "update",
+			`kubernetes_bundle.app["stuck"]`: "replace", // Which keeps its objects.
+		})
 		w.destroy()
-		expectEqual(t, "deployments", len(try(w.cluster.List(t.Context(), "apps/v1", "Deployment", w.cluster.namespace)).or(t)), 0)
+		expectEqual(t, "deployments, the patch's target included", len(try(w.cluster.List(t.Context(), "apps/v1", "Deployment", w.cluster.namespace)).or(t)), 1)
 	})
 }
 
@@ -211,14 +245,15 @@ func TestInterruptedWaitKeepsTheObject(t *testing.T) {
 func TestUpdateWithALostAnswerStillWaits(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		p := w.proxy()
-		w.config(rollouts)
+		w.useRollouts("web")
+		w.SetVar("timeout", "90s")
 		w.SetVar("apps", `{ web = {} }`)
 		w.apply()
 		w.SetVar("apps", fmt.Sprintf(`{ web = { image = %q } }`, testcluster.ImageCrash))
 		p.Intercept(proxy.When(proxy.Request.Writes, proxy.After(proxy.Status(403, "Forbidden", "cut off"))))
 		w.applyFails()
 		p.Recover()
-		output := w.applyFails("-var=timeout=20s")
+		output := w.applyFails()
 		for _, form := range rolloutForms {
 			errorHeaded(t, output, form+"-web did not roll out")
 		}

@@ -40,6 +40,7 @@ func newWorkspace(t *testing.T, cli toolbox.Tool, providers ...tfcli.Provider) *
 		cli:       cli,
 		cluster:   enter(t, try(fullCluster()).or(t), uniqueName()),
 	}
+	w.failOnRaces()
 	w.SetVar("namespace", w.cluster.namespace)
 	w.provider(fmt.Sprintf("config_path = %q", w.cluster.Kubeconfig))
 	return w

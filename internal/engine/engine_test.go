@@ -47,7 +47,7 @@ func withCluster(m *testing.M) error {
 
 // scene is one test's namespace, and an engine whose requests pass a proxy.
 type scene struct {
-	*testing.T
+	testing.TB
 	ns     string
 	engine *Engine
 	proxy  *proxy.Proxy
@@ -58,7 +58,11 @@ var scenes atomic.Int64
 // newScene marks the test as parallel.
 func newScene(t *testing.T) *scene {
 	t.Parallel()
-	s := &scene{T: t, ns: fmt.Sprint("ns", scenes.Add(1))}
+	return setScene(t)
+}
+
+func setScene(t testing.TB) *scene {
+	s := &scene{TB: t, ns: fmt.Sprint("ns", scenes.Add(1))}
 	s.must(admin.CreateNamespace(t.Context(), s.ns))
 	var err error
 	s.proxy, err = proxy.Start(admin, 0)

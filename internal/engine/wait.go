@@ -24,6 +24,12 @@ type WaitError struct {
 
 func (e *WaitError) Error() string { return e.Summary + "\n\n" + e.Cause }
 
+// interruption is a cancelled wait, with the reason that it was waiting.
+type interruption string
+
+func (i interruption) Error() string { return string(i) }
+func (i interruption) Unwrap() error { return context.Canceled }
+
 // Wait waits until the object that a write returned meets the goal. It always
 // returns the last state that it saw. A failure or a deadline gives a
 // *WaitError, and a cancelled context an error that wraps context.Canceled.
@@ -149,7 +155,7 @@ func (w *waiter) settle(ctx context.Context) (bool, error) {
 
 func (w *waiter) expired(ctx context.Context, fault error) error {
 	if !errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return fmt.Errorf("the wait for %s was interrupted (%s): %w", w.last.Ref(), w.verdict.Reason, ctx.Err())
+		return interruption(w.verdict.Reason)
 	}
 	blindness, _ := timedOut(w.engine.expiry(ctx, fault))
 	return w.failure(ctx, nil, true, blindness)

@@ -69,11 +69,11 @@ func (l Lifecycle) conclude(call *Call, target *Target, planned value.Object, re
 	memory.Cluster, memory.Baseline = target.Record(call, memory.Cluster, ref.Namespace), result.Baseline
 	var err error
 	if !options.Goal.IsZero() {
-		if live, err = target.Wait(call, live, options.Goal); err != nil {
-			err = WaitFailure(ref, target, err, options.SkipWait)
-		}
+		live, err = target.Wait(call, live, options.Goal)
 	}
-	memory.Unready = err != nil
+	if memory.Unready = err != nil; memory.Unready {
+		err = call.AfterWait(ref, target, err, options.SkipWait)
+	}
 	return Instance{l.Fill(planned, withoutHidden(live, memory.Hidden)), memory.Private()}, err
 }
 

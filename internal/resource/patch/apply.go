@@ -136,11 +136,11 @@ func (l lifecycle) write(call *resource.Call, target *resource.Target, r record,
 	}
 	report(call, ref, result)
 	if wanted, _ := goal(planned); !wanted.IsZero() {
-		if _, err = target.Wait(call, result.Object, wanted); err != nil {
-			err = resource.WaitFailure(ref, target, err, "remove the wait block")
-		}
+		_, err = target.Wait(call, result.Object, wanted)
 	}
-	r.memory.Unready = err != nil
+	if r.memory.Unready = err != nil; r.memory.Unready {
+		err = call.AfterWait(ref, target, err, "remove the wait block")
+	}
 	return r.instance(planned), err
 }
 
