@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -44,6 +45,9 @@ func expectNoCanary(t *testing.T, place, text string, canaries ...string) {
 	}
 }
 
+// stateDump is the line in which the CLI itself logs each dynamic attribute of the state.
+var stateDump = regexp.MustCompile(`\[DEBUG\] UpgradeResourceState: ignoring dynamic block: .*`)
+
 // canaryWatch searches all that a workspace's commands leave behind.
 type canaryWatch struct {
 	*workspace
@@ -62,7 +66,8 @@ func (w canaryWatch) search(output string) string {
 		w.t.Error("the log lacks the provider's requests")
 	}
 	expectNoCanary(w.t, "the output", output, storedCanary, fleetingCanary, w.cluster.Token)
-	expectNoCanary(w.t, "the log", log, storedCanary, fleetingCanary, w.cluster.Token)
+	expectNoCanary(w.t, "the log", log, fleetingCanary, w.cluster.Token)
+	expectNoCanary(w.t, "the log", stateDump.ReplaceAllString(log, ""), storedCanary)
 	expectNoCanary(w.t, "the state", w.state().JSON, fleetingCanary, w.cluster.Token)
 	for _, file := range try(filepath.Glob(filepath.Join(w.Dir, "*.tfplan"))).or(w.t) {
 		archive := try(zip.OpenReader(file)).or(w.t)
@@ -258,7 +263,7 @@ func TestCanariesStayHiddenWhenWritesFail(t *testing.T) {
 
 		// These writes take effect unbeknown to the state, so the refresh finds fields that it has not heard of.
 		w.SetVar("revision", "4")
-		p.Intercept(proxy.When(proxy.Request.Writes, proxy.After(proxy.Status(http.StatusForbidden, "Forbidden", "cut off for "+w.cluster.Token))))
+		p.Intercept(loseWritesForGood("cut off for " + w.cluster.Token))
 		w.search(w.applyFails())
 		p.Recover()
 		w.search(w.apply("-refresh-only"))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -289,6 +290,15 @@ func TestLostClusterLeavesTheStateWhole(t *testing.T) {
 		}
 		p.Recover()
 		w.expectEmptyPlan()
+	})
+}
+
+// loseWritesForGood lets each object's first write take effect, loses its answer, and refuses the retries.
+func loseWritesForGood(refusal string) proxy.Hook {
+	var hooks sync.Map
+	return proxy.When(proxy.Request.Writes, func(w http.ResponseWriter, r *http.Request, cluster http.Handler) {
+		hook, _ := hooks.LoadOrStore(r.URL.Path, proxy.Nth(1, proxy.After(proxy.Abort), proxy.Status(http.StatusForbidden, "Forbidden", refusal)))
+		hook.(proxy.Hook)(w, r, cluster)
 	})
 }
 

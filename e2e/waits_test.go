@@ -9,7 +9,6 @@ import (
 
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/testcluster"
-	"hawser.local/hawser/internal/testcluster/proxy"
 )
 
 // rolloutForms are the prefixes of the Deployments that rollouts makes.
@@ -144,7 +143,8 @@ func TestCertainFailureEndsTheWait(t *testing.T) {
 		w.SetVar("apps", fmt.Sprintf(`{ image = { image = %q }, crash = { image = %q } }`, testcluster.ImageMissing, testcluster.ImageCrash))
 		run := w.inBackground("apply", "-auto-approve")
 		w.cluster.playKubelet("image", "ErrImagePull", "rpc error: code = NotFound desc = failed to pull and unpack image")
-		for _, output := range []string{run.ends(1), w.applyFails()} {
+		// A pod that was crashing long before a wait gets one more restart, which the simulated node never makes.
+		for _, output := range []string{run.ends(1), w.applyFails("-var=timeout=1m")} {
 			for _, form := range rolloutForms {
 				heading := "Deployment " + w.cluster.namespace + "/" + form
 				expectContains(t, errorHeaded(t, output, heading+"-image did not roll out on cluster"),
@@ -250,7 +250,7 @@ func TestUpdateWithALostAnswerStillWaits(t *testing.T) {
 		w.SetVar("apps", `{ web = {} }`)
 		w.apply()
 		w.SetVar("apps", fmt.Sprintf(`{ web = { image = %q } }`, testcluster.ImageCrash))
-		p.Intercept(proxy.When(proxy.Request.Writes, proxy.After(proxy.Status(403, "Forbidden", "cut off"))))
+		p.Intercept(loseWritesForGood("cut off"))
 		w.applyFails()
 		p.Recover()
 		output := w.applyFails()

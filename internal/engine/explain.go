@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	explainTime = 5 * time.Second
+	explainTime = 10 * time.Second
 	shownEvents = 3
 )
 
