@@ -5,6 +5,10 @@
 // proxy that adds the round trip and counts requests. Wall time is the CLI's,
 // from start to exit. CPU is summed over the provider's processes, and memory
 // is the peak of the largest.
+//
+// The contenders are Hawser, hashicorp/kubernetes ("incumbent"), alekc/kubectl,
+// kubectl with server-side apply, and a provider that does nothing. In the
+// workloads stack, bundle and big-bundle, Hawser has one kubernetes_bundle.
 package main
 
 import (
@@ -54,6 +58,7 @@ func parseFlags() (options, error) {
 	cli := flag.String("cli", toolbox.Terraform.Name, "terraform or tofu")
 	latencies := flag.String("latency", "0ms,40ms", "round trips to add, separated by commas")
 	scale := flag.Float64("scale", 1, "multiplies the size of each workload")
+	stackFolder := flag.String("stack", "", "a folder of manifests to install in place of the generated stack; its webhooks must name Services, not URLs")
 	flag.Parse()
 
 	if *cli == toolbox.OpenTofu.Name {
@@ -71,9 +76,22 @@ func parseFlags() (options, error) {
 		}
 		o.latencies = append(o.latencies, latency)
 	}
-	for i, w := range o.workloads {
-		o.workloads[i].size = max(1, int(float64(w.size)**scale))
+	for i := range o.workloads {
+		w := &o.workloads[i]
+		w.size = max(1, int(float64(w.size)**scale))
+		if w.name == "stack" && *stackFolder != "" {
+			w.input = folder(*stackFolder)
+		}
+		if w.input != nil {
+			var err error
+			if w.documents, err = w.input(w.size); err != nil {
+				return o, err
+			}
+		}
 	}
+	o.contenders = slices.DeleteFunc(o.contenders, func(c contender) bool {
+		return !slices.ContainsFunc(o.workloads, func(w workload) bool { return w.files[c.name] != nil })
+	})
 	return o, nil
 }
 
@@ -146,7 +164,7 @@ func compare(ctx context.Context, o options, w workload, latency time.Duration, 
 	all := results{}
 	for range o.repeats {
 		for _, c := range o.contenders {
-			if w.files[c.localName] == nil {
+			if w.files[c.name] == nil {
 				continue
 			}
 			fmt.Fprintf(os.Stderr, "%s at %s with %s\n", w, latency, c.name)

@@ -38,9 +38,9 @@ func writeHeader(ctx context.Context, table *strings.Builder, o options, dir str
 		return err
 	}
 	release, _, _ := strings.Cut(result.Stdout, "\n")
-	fmt.Fprintf(table, "%s on %s/%s with %d cores, median of %d. Speed-up is over the %s.\n\n",
-		release, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), o.repeats, baseline)
-	fmt.Fprintln(table, "| Workload | Round trip | Step | Provider | Wall s | Speed-up | Provider CPU s | Peak MB | Requests | State kB |")
+	fmt.Fprintf(table, "%s on %s/%s with %d cores, median of %d. A ratio is a wall time over that of %s.\n\n",
+		release, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), o.repeats, subject)
+	fmt.Fprintln(table, "| Workload | Round trip | Step | Provider | Wall s | Ratio | Provider CPU s | Peak MB | Requests | State kB |")
 	fmt.Fprintln(table, "|---|--:|---|---|--:|--:|--:|--:|--:|--:|")
 	return nil
 }
@@ -52,12 +52,12 @@ func writeRows(table *strings.Builder, o options, w workload, latency time.Durat
 			if !ok {
 				continue
 			}
-			speedUp := ""
-			if base, ok := r.median(baseline, s.name); ok {
-				speedUp = fmt.Sprintf("%.1fx", base.wall.Seconds()/m.wall.Seconds())
+			ratio := ""
+			if base, ok := r.median(subject, s.name); ok {
+				ratio = fmt.Sprintf("%.1fx", m.wall.Seconds()/base.wall.Seconds())
 			}
 			fmt.Fprintf(table, "| %s | %d ms | %s | %s | %.2f | %s | %.2f | %.0f | %d | %.0f |\n",
-				w, latency.Milliseconds(), s.name, c.name, m.wall.Seconds(), speedUp,
+				w, latency.Milliseconds(), s.name, c.name, m.wall.Seconds(), ratio,
 				m.cpu.Seconds(), float64(m.peakBytes)/1e6, m.requests, float64(m.stateBytes)/1e3)
 		}
 	}

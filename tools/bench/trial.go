@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -18,6 +19,12 @@ import (
 
 // A new control plane is busy for a moment after it is ready.
 const settleTime = 3 * time.Second
+
+// meterVariable names the file that the meter writes to.
+const meterVariable = "HAWSER_METER"
+
+// A runner takes one step, and measures its wall time and its state.
+type runner func(context.Context, step) (measurement, error)
 
 // A trial takes one provider through the steps of one workload.
 type trial struct {
@@ -49,7 +56,8 @@ func (t trial) run(ctx context.Context, parent string, wanted []step, results re
 		return err
 	}
 	defer front.Close()
-	w, err := t.prepare(ctx, dir, cluster, front.URL)
+	meterFile := filepath.Join(dir, "meter")
+	take, err := t.prepare(ctx, dir, meterFile, cluster, front.URL)
 	if err != nil {
 		return err
 	}
@@ -59,7 +67,10 @@ func (t trial) run(ctx context.Context, parent string, wanted []step, results re
 		wanted = slices.Insert(slices.Clone(wanted), 0, create) // The others need its objects.
 	}
 	for _, s := range wanted {
-		m, err := t.measure(ctx, w, front, s)
+		if t.contender.localName == "" && kubectlCommands(s) == nil {
+			continue
+		}
+		m, err := measure(ctx, take, s, front, meterFile)
 		if err != nil {
 			return err
 		}
@@ -69,7 +80,7 @@ func (t trial) run(ctx context.Context, parent string, wanted []step, results re
 	return nil
 }
 
-func (t trial) prepare(ctx context.Context, dir string, cluster *testcluster.Cluster, host string) (*tfcli.Workspace, error) {
+func (t trial) prepare(ctx context.Context, dir, meterFile string, cluster *testcluster.Cluster, host string) (runner, error) {
 	contents, err := files.ReadFile("workloads/cluster.yaml")
 	if err != nil {
 		return nil, err
@@ -77,49 +88,77 @@ func (t trial) prepare(ctx context.Context, dir string, cluster *testcluster.Clu
 	if err := cluster.ApplyYAML(ctx, string(contents)); err != nil {
 		return nil, err
 	}
-	w, err := tfcli.New(ctx, t.cli, dir, t.provider)
+	w, err := tfcli.New(ctx, t.cli, dir)
 	if err != nil {
 		return nil, err
 	}
-	w.Env["HAWSER_METER"] = filepath.Join(dir, "meter")
+	w.Env[meterVariable] = meterFile
+	if err := writeInput(w, t.workload.documents); err != nil {
+		return nil, err
+	}
+	if t.contender.localName == "" {
+		return kubectlRunner(w, t.provider, cluster, host)
+	}
+	return func(ctx context.Context, s step) (measurement, error) { return t.take(ctx, w, s) }, t.configure(ctx, w, cluster, host)
+}
+
+func (t trial) configure(ctx context.Context, w *tfcli.Workspace, cluster *testcluster.Cluster, host string) error {
+	if err := w.Use(t.provider); err != nil {
+		return err
+	}
 	w.SetVar("size", strconv.Itoa(t.workload.size))
 	w.SetVar("revision", "1")
 	config := fmt.Sprintf("provider %q {\nhost = %q\ntoken = %q\ncluster_ca_certificate = %q\n%s\n}\n",
 		t.contender.localName, host, cluster.Token, cluster.CA, t.contender.settings)
 	parts := []string{config}
-	for _, name := range append([]string{"common.tf"}, t.workload.files[t.contender.localName]...) {
+	for _, name := range append([]string{"common.tf"}, t.workload.files[t.contender.name]...) {
 		text, err := files.ReadFile("workloads/" + name)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		parts = append(parts, string(text))
 	}
 	if err := w.Write("main.tf", strings.Join(parts, "\n")); err != nil {
-		return nil, err
+		return err
 	}
-	_, err = w.Run(ctx, "init")
-	return w, err
+	_, err := w.Run(ctx, "init")
+	return err
 }
 
-func (t trial) measure(ctx context.Context, w *tfcli.Workspace, front *proxy.Proxy, s step) (measurement, error) {
-	meterFile := w.Env["HAWSER_METER"]
-	if err := os.WriteFile(meterFile, nil, 0o600); err != nil {
-		return measurement{}, err
-	}
-	front.Reset()
+// take runs a step through the CLI, and checks it: one that did less than it should would look fast.
+func (t trial) take(ctx context.Context, w *tfcli.Workspace, s step) (measurement, error) {
+	w.SetVar("revision", cmp.Or(s.revision, w.Env["TF_VAR_revision"]))
 	result, err := w.Run(ctx, s.args...)
 	if err != nil {
 		return measurement{}, err
-	}
-	// A step that did less than it should would look fast.
-	if summary := strings.ReplaceAll(s.summary, "N", strconv.Itoa(t.workload.size*t.workload.objects)); !strings.Contains(result.Stdout, summary) {
-		return measurement{}, fmt.Errorf("%s did not report %q:\n%s", s.name, summary, result.Text())
 	}
 	state, err := w.State()
 	if err != nil {
 		return measurement{}, err
 	}
-	m := measurement{wall: result.Elapsed, requests: len(front.Requests()), stateBytes: len(state.JSON)}
+	resources := t.workload.objects()
+	if slices.Contains(t.workload.files[t.contender.name], bundleFile) {
+		if bundle, exists := state.Instances["kubernetes_bundle.all"]; exists && len(bundle.Attributes.Map("objects")) != resources {
+			return measurement{}, fmt.Errorf("after %s the bundle does not have %d objects", s.name, resources)
+		}
+		resources = 1
+	}
+	if summary := strings.ReplaceAll(s.summary, "N", strconv.Itoa(resources)); !strings.Contains(result.Stdout, summary) {
+		return measurement{}, fmt.Errorf("%s did not report %q:\n%s", s.name, summary, result.Text())
+	}
+	return measurement{wall: result.Elapsed, stateBytes: len(state.JSON)}, nil
+}
+
+func measure(ctx context.Context, take runner, s step, front *proxy.Proxy, meterFile string) (measurement, error) {
+	if err := os.WriteFile(meterFile, nil, 0o600); err != nil {
+		return measurement{}, err
+	}
+	front.Reset()
+	m, err := take(ctx, s)
+	if err != nil {
+		return m, err
+	}
+	m.requests = len(front.Requests())
 	err = m.addUsage(meterFile)
 	return m, err
 }

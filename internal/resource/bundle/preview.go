@@ -16,9 +16,13 @@ import (
 	"hawser.local/hawser/internal/value"
 )
 
-// maxDryRuns bounds a plan's dry runs to one round trip. Each costs the server
-// as much as the write, and Terraform plans a create twice.
-const maxDryRuns = 64
+// A dry run costs the server as much as the write, and Terraform plans a create
+// twice. So a large change is only sampled, in one round trip.
+const (
+	maxDryRuns = 64
+	// sampledOfKind applies where there are more objects than dry runs.
+	sampledOfKind = 16
+)
 
 // step is the change of one existing object.
 type step struct {
@@ -92,7 +96,7 @@ func (v *preview) sample(due []key) map[key]bool {
 	slices.SortStableFunc(keys, func(a, b key) int { return turn[a] - turn[b] })
 	chosen := map[key]bool{}
 	for _, k := range keys[:min(len(keys), maxDryRuns)] {
-		chosen[k] = true
+		chosen[k] = len(keys) <= maxDryRuns || turn[k] < sampledOfKind
 	}
 	return chosen
 }

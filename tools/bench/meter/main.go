@@ -25,7 +25,7 @@ func main() {
 }
 
 func run() error {
-	cmd := exec.CommandContext(context.Background(), filepath.Join(filepath.Dir(os.Args[0]), "wrapped"))
+	cmd := exec.CommandContext(context.Background(), filepath.Join(filepath.Dir(os.Args[0]), "wrapped"), os.Args[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := child.Run(cmd); err != nil {
 		return err

@@ -1,0 +1,6 @@
+# No contender waits for pods, which never run here.
+resource "kubernetes_bundle" "all" {
+  name  = "bench"
+  paths = ["input/${var.revision}"]
+  wait  = false
+}
