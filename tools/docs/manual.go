@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -54,6 +55,19 @@ func (e *entry) exampleFile() string {
 	return path.Join("examples", e.family.dir, e.name, name)
 }
 
+// summary returns what the page opens with.
+func (e *entry) summary() string {
+	switch {
+	case e.aliasOf != nil:
+		return "Another name for " + e.aliasOf.name + "."
+	case e.family == resources:
+		return cmp.Or(summaries[strings.TrimPrefix(e.name, prefix)], e.root.description)
+	case e.family == listResources:
+		return cmp.Or(e.root.description, "Finds objects in a cluster for `terraform query`, which can write them as `"+e.name+"` resources and import blocks.")
+	}
+	return e.root.description
+}
+
 // manual is all that the pages are made from.
 type manual struct {
 	repository fs.FS
@@ -89,7 +103,8 @@ func load(ctx context.Context, repository fs.FS) (m *manual, err error) {
 	}
 	for _, e := range m.entries {
 		e.aliasOf = m.original(e)
-		e.imports = e.family == resources && identities.IdentitySchemas[e.name] != nil
+		e.imports = e.family == resources && (identities.IdentitySchemas[e.name] != nil || e.typed != nil && e.typed.Lifecycle == catalog.SigningRequest)
+		e.root.description = e.summary()
 	}
 	if m.shared, err = m.sharedStructures(); err != nil {
 		return nil, err

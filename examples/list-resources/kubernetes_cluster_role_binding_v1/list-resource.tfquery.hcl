@@ -1,0 +1,4 @@
+# Needs Terraform 1.14.
+list "kubernetes_cluster_role_binding_v1" "all" {
+  provider = kubernetes
+}

@@ -1,0 +1,4 @@
+# Needs Terraform 1.14.
+list "kubernetes_flow_schema_v1" "all" {
+  provider = kubernetes
+}

@@ -1,0 +1,8 @@
+# Needs Terraform 1.14.
+list "kubernetes_horizontal_pod_autoscaler_v2" "shop" {
+  provider = kubernetes
+
+  config {
+    namespace = "shop"
+  }
+}

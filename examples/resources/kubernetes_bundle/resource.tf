@@ -1,0 +1,5 @@
+resource "kubernetes_bundle" "mailer" {
+  name      = "mailer"
+  namespace = "shop"
+  paths     = ["${path.module}/manifests"]
+}
