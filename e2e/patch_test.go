@@ -220,6 +220,79 @@ func TestPatchWaitsAndIsNeverACreate(t *testing.T) {
 	})
 }
 
+func TestPatchBesideAWholeObjectResource(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		c := w.cluster
+		c.admit("deployments", "apiVersion: apps/v1\nkind: Deployment\nspec: {replicas: 0, selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}",
+			func(o object.Object) (string, string) {
+				if o.UID() != "" {
+					return "", ""
+				}
+				return `[{"op": "add", "path": "/spec/template/spec/containers/-", "value": {"name": "injected", "image": "mesh", "args": ["run"]}}]`, ""
+			})
+		owners := func(image string) string {
+			return fmt.Sprintf(`
+				resource "kubernetes_deployment_v1" "web" {
+				  wait_for_rollout = false
+				  metadata {
+				    name      = "web"
+				    namespace = var.namespace
+				  }
+				  spec {
+				    replicas = 0
+				    selector { match_labels = { app = "web" } }
+				    template {
+				      metadata { labels = { app = "web" } }
+				      spec {
+				        container {
+				          name  = "web"
+				          image = %[1]q
+				        }
+				      }
+				    }
+				  }
+				}
+				resource "kubernetes_manifest" "settings" {
+				  manifest = { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "settings", namespace = var.namespace }, data = { image = %[1]q, mode = "own" } }
+				}`, image)
+		}
+		patches := func(text, more string) string {
+			const after = "depends_on = [kubernetes_deployment_v1.web, kubernetes_manifest.settings]"
+			return mapPatch("settings", "settings", `added = "`+text+`"`+more, after) +
+				patchBlock("web", "apps/v1", "Deployment", "web", `spec = { template = { spec = { containers = [
+				  { name = "web", env = [{ name = "A", value = "`+text+`" }] }, { name = "injected", workingDir = "/`+text+`" },
+				] } } }`, after) +
+				patchBlock("surge", "apps/v1", "Deployment", "web", `spec = { strategy = { rollingUpdate = { maxSurge = 2 } } }`, after) +
+				patchBlock("unavailable", "apps/v1", "Deployment", "web", `spec = { strategy = { rollingUpdate = { maxUnavailable = 0 } } }`, after)
+		}
+		web, settings := c.ref("apps/v1", "Deployment", "web"), c.ref("v1", "ConfigMap", "settings")
+		expectPod := func(image string, variables []string, directory, strategy string) {
+			t.Helper()
+			deployment := c.get(web)
+			containers := deployment.Items("spec", "template", "spec", "containers")
+			expectEqual(t, "image", containers[0].Text("image"), image)
+			expectEqual(t, "env", variablesOf(deployment), variables)
+			expectEqual(t, "the injected container", fmt.Sprint(containers[1]["args"], containers[1].Text("workingDir")), "[run]"+directory)
+			expectEqual(t, "strategy", fmt.Sprint(deployment.Map("spec", "strategy", "rollingUpdate")), strategy)
+		}
+
+		w.config(owners("one") + patches("one", ""))
+		expectNone(t, w.apply(), "another resource may declare")
+		w.expectEmptyPlan()
+
+		w.config(owners("two") + patches("two", `, mode = "ours"`))
+		expectContains(t, w.apply(), "another resource may declare", `data.mode is set to something else by "Terraform"`, "ignore_changes")
+		expectPod("two", []string{"A=two"}, "/two", "map[maxSurge:2 maxUnavailable:0]")
+		c.expectMapData(settings, object.Object{"image": "two", "mode": "ours", "added": "two"})
+
+		w.config(owners("two"))
+		w.apply("-refresh=false")
+		expectPod("two", nil, "", "map[maxSurge:25% maxUnavailable:25%]")
+		c.expectMapData(settings, object.Object{"image": "two", "mode": "own"})
+		w.expectEmptyPlan()
+	})
+}
+
 func TestPatchesOfOneField(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		const original, canary = "the-original-password", "the-patched-password"

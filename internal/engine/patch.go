@@ -122,7 +122,7 @@ func (e *Engine) Patch(ctx context.Context, p Patch) (Patched, error) {
 // revise writes a revision. Mostly that is one apply. Where apply cannot give
 // the values, they are written first, and then ownership is put right.
 func (w *writer) revise(ctx context.Context, r *revision) (live object.Object, sent bool, err error) {
-	live = r.live
+	live, target := r.live, r.target
 	// Apply cannot tell what is whose in an object that records no owners.
 	tracked := len(r.owners) > 0
 	due := !equal(r.target, live)
@@ -130,7 +130,7 @@ func (w *writer) revise(ctx context.Context, r *revision) (live object.Object, s
 		if live, err = w.rewrite(ctx, live, r.target); err != nil {
 			return nil, sent, err
 		}
-		due, sent = false, true
+		target, due, sent = live, false, true
 	}
 	if settled := r.settleOwners(live); settled != nil {
 		if live, err = w.rewrite(ctx, live, settled); err != nil {
@@ -142,7 +142,7 @@ func (w *writer) revise(ctx context.Context, r *revision) (live object.Object, s
 		return live, sent, nil
 	}
 	version := object.Object{"metadata": map[string]any{"uid": live.UID(), "resourceVersion": live.ResourceVersion()}}
-	applied, err := w.apply(ctx, r.claim().Overlay(version))
+	applied, err := w.apply(ctx, r.claim(live, target).Overlay(version))
 	switch {
 	case cannotApply(err) && due:
 		applied, err = w.rewrite(ctx, live, r.target.Overlay(version).With(object.Path{"metadata", "managedFields"}, live.Get("metadata", "managedFields")))

@@ -17,6 +17,9 @@ type holding struct {
 	// exact is set if that is the value. Otherwise the value lies inside an atomic
 	// one, whose owner is only the last to write any of it, or inside an unowned one.
 	exact bool
+	// opaque is set inside what nobody owns, such as a default or an injected
+	// container. Nothing tells whether that is atomic, so apply cannot write part of it.
+	opaque bool
 }
 
 func (r route) holding(live object.Object, root place) holding {
@@ -25,6 +28,7 @@ func (r route) holding(live object.Object, root place) holding {
 	for i, h := range r {
 		if held.whole() || len(held.stakes) == 0 {
 			if !r[:i].isShared() {
+				held.opaque = len(held.stakes) == 0 && !object.IsEmpty(at)
 				return held
 			}
 			held.place = place{}
@@ -224,33 +228,29 @@ func (r *revision) releases(w overwrite) bool {
 	return !w.Made && (heir == nil || heir.Manager != r.owner.Manager)
 }
 
-// claim returns what to apply: the edits and, since a named manager may serve
-// other resources too, whatever else it holds. Apply would remove the rest.
-func (r *revision) claim() object.Object {
-	var edited, released []fieldpath.Path
+// claim returns what to apply to live so that it becomes target: the edits, and
+// whatever else our manager holds, since apply would remove that.
+func (r *revision) claim(live, target object.Object) object.Object {
+	root, fields := rootOf(live, r.owner), fieldpath.NewSet()
 	for _, e := range r.edits {
-		edited = append(edited, r.holding(e.route).path)
-	}
-	for _, w := range r.dropped {
-		if r.releases(w) {
-			released = append(released, r.holding(w.Route).path)
+		if held := e.route.holding(live, root); !held.opaque {
+			fields.Insert(held.path)
 		}
 	}
-	fields := fieldpath.NewSet(edited...)
-	for _, row := range r.owners {
-		if row.name() == r.owner.Manager && row.applies() && row.name() != r.undo.ID {
-			fields = fields.Union(letGo(row.fields, released).RecursiveDifference(fields))
+	for _, s := range root.stakes {
+		if s.applies {
+			fields = fields.Union(s.below.RecursiveDifference(fields))
 		}
 	}
-	ours := place{stakes: []stake{{manager: &manager{role: us}, below: fields}}}
-	claim, _ := ours.part(map[string]any(r.target), isUs).(map[string]any)
+	claim, _ := place{stakes: []stake{{manager: &manager{role: us}, below: fields}}}.ours(map[string]any(target)).(map[string]any)
 	return claim
 }
 
-// ownsEdits reports whether our apply entry has every value of the patch.
+// ownsEdits reports whether our apply entry has every value of the patch that it can have.
 func (r *revision) ownsEdits(live object.Object) bool {
 	root := rootOf(live, r.owner)
 	return !slices.ContainsFunc(r.edits, func(e edit) bool {
-		return e.route.in(live) != nil && !e.route.holding(live, root).has(func(m *manager) bool { return m.applies })
+		held := e.route.holding(live, root)
+		return e.route.in(live) != nil && !held.opaque && !held.has(func(m *manager) bool { return m.applies })
 	})
 }

@@ -205,8 +205,8 @@ func (r *revision) set(e edit, w *overwrite) {
 			w.Was, w.From = runtime.DeepCopyJSONValue(now), r.owners.outsidersAt(held)
 		}
 	}
-	// Apply would merge with what is there.
-	r.beyondApply = r.beyondApply || now != nil && (e.value == nil || !isScalar(now))
+	// Apply would merge with a map or list that is there.
+	r.beyondApply = r.beyondApply || held.opaque || now != nil && (e.value == nil || !isScalar(now))
 	w.Ours = append(slices.Clip(w.Ours), valueDigest(e.value))
 	e.route.set(r.target, e.value)
 }
