@@ -152,20 +152,26 @@ func TestRunJobActionFailures(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		w.needsCLI("1.14", "")
 		c := w.cluster
-		const briefly = `timeouts { invoke = "10s" }`
+		const briefly = `timeouts { invoke = "5s" }`
 		w.config(triggeredAction("run_job", "fails", jobManifest("fails", testcluster.ImageFail, "", "")) +
 			triggeredAction("run_job", "unpulled", jobManifest("unpulled", testcluster.ImageMissing, "", "")+briefly) +
-			triggeredAction("run_job", "endless", jobManifest("endless", testcluster.ImageEndless, "", "")+briefly) +
 			triggeredAction("run_job", "suspended", jobManifest("suspended", "migrate:1", "", "suspend: true")) +
 			triggeredAction("run_job", "absent", `cron_job = "absent"`))
-		output := w.applyFails()
-		expectContains(t, errorHeaded(t, output, "/fails-"), "did not complete", "BackoffLimitExceeded", testcluster.ContainerLog)
-		expectContains(t, errorHeaded(t, output, "/unpulled-"), "ImagePullBackOff", "so the Job was deleted")
-		expectContains(t, errorHeaded(t, output, "/endless-"), "The Job is left running")
-		expectContains(t, output, "It is suspended", "Cannot run CronJob "+c.namespace+"/absent")
+		expectContains(t, w.applyFails(), "did not complete", "BackoffLimitExceeded", "exited with code 1", "ends:\n  "+testcluster.ContainerLog,
+			"allow longer in the timeouts block", "so the Job was deleted", "It is suspended", "Cannot run CronJob "+c.namespace+"/absent")
 		expectEqual(t, "the Jobs that never started", len(c.runsOf("unpulled")), 0)
+		expectEqual(t, "the Jobs that failed", len(c.runsOf("fails")), 1)
 
-		w.config(triggeredAction("run_job", "endless", jobManifest("endless", "migrate:1", "", "")+`timeouts { invoke = "3s" }`))
+		// An interrupt leaves a Job that has begun, and the next run does not start beside it.
+		w.config(triggeredAction("run_job", "endless", jobManifest("endless", testcluster.ImageEndless, "", "")))
+		run := w.inBackground("apply", "-auto-approve")
+		run.until("the Job to run", func() bool {
+			runs := c.runsOf("endless")
+			return len(runs) > 0 && runs[0].Get("status", "ready") == int64(1)
+		})
+		run.interrupt()
+		run.ends(1)
+		w.config(triggeredAction("run_job", "endless", jobManifest("endless", "migrate:1", "", "")+briefly))
 		expectContains(t, w.applyFails(), "has not finished, and the two must not overlap", "kubectl delete job")
 		expectEqual(t, "the runs", len(c.runsOf("endless")), 1)
 

@@ -427,6 +427,46 @@ resource "kubernetes_config_map_v1" "it" {
 	})
 }
 
+func TestImportNeverEmptiesOrReplacesASecret(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		w.needsCLI("1.11", "1.11")
+		c := w.cluster
+		sealed := c.put(`{apiVersion: v1, kind: Secret, metadata: {name: sealed}, immutable: true, stringData: {password: hunter2-hunter2}}`)
+		plain := c.put(`{apiVersion: v1, kind: Secret, metadata: {name: plain, labels: {team: shop}}, stringData: {old: value}}`).Ref()
+		w.provider(fmt.Sprintf("config_path = %q\ndefault_labels = { team = \"shop\" }", c.Kubeconfig))
+		w.config(`
+variable "data" {
+  type    = map(string)
+  default = null
+}
+resource "kubernetes_secret_v1" "sealed" {
+  metadata {
+    name      = "sealed"
+    namespace = var.namespace
+  }
+  immutable        = true
+  data_wo          = { password = "hunter2-hunter2" }
+  data_wo_revision = 1
+}
+resource "kubernetes_secret_v1" "plain" {
+  metadata {
+    name      = "plain"
+    namespace = var.namespace
+  }
+  data = var.data
+}
+` + importBlock("kubernetes_secret_v1.sealed", c.namespace+"/sealed") + importBlock("kubernetes_secret_v1.plain", c.namespace+"/plain"))
+		expectContains(t, w.apply(), "2 imported, 0 added, 1 changed, 0 destroyed")
+		expectEqual(t, "the sealed Secret", c.get(sealed.Ref()).UID(), sealed.UID())
+		expectNone(t, w.state().JSON, "hunter2")
+		expectEqual(t, "the unclaimed values", c.get(plain).Map("data"), object.Object{"old": "dmFsdWU="})
+
+		w.apply("-var", `data={new="value"}`)
+		expectEqual(t, "the claimed values", c.get(plain).Map("data"), object.Object{"new": "dmFsdWU="})
+		w.expectActions(map[string]string{"kubernetes_secret_v1.plain": "update"})
+	})
+}
+
 func TestImportFromANamedCluster(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		here, there := w.cluster, w.cluster.second()

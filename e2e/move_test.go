@@ -172,6 +172,7 @@ func TestMoveBetweenOwnTypes(t *testing.T) {
 		w.expectSpareToGo()
 		w.SetVar("spare", "true")
 		w.apply()
+		w.cluster.kubectl("annotate", "deployment", "it", "by=hand")
 		w.move(asManifest, asUnversioned)
 		w.expectSpareToGo()
 	})
@@ -204,7 +205,12 @@ func TestMoveFromOtherProviders(t *testing.T) {
 				}
 				w.config(config)
 				w.apply()
-				if c.from != asKubectl {
+				switch {
+				case c.from == asUnversioned:
+					// The moved blocks alone change the provider. The old one loses its block, and is configured by the environment.
+					w.Env["KUBE_CONFIG_PATH"] = w.cluster.Kubeconfig
+					must(t, w.Use(hawser(t)))
+				case c.from != asKubectl:
 					w.switchTo(hawser(t))
 				}
 				w.move(c.from, c.to, c.respelt...)
@@ -227,8 +233,9 @@ resource "kubernetes_horizontal_pod_autoscaler%s" "it" {
   spec {
     max_replicas = 3
     scale_target_ref {
-      kind = "Deployment"
-      name = "absent"
+      api_version = "apps/v1"
+      kind        = "Deployment"
+      name        = "absent"
     }
     %s
   }

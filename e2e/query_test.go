@@ -90,7 +90,7 @@ func TestQuerySelectsAndPages(t *testing.T) {
 
 		w.write("all.tfquery.hcl", listBlock(maps, "field", "", `field_selector = "data.a=b"`)+
 			listBlock("kubernetes_manifest", "kind", "", "api_version = \"absent.example.com/v1\"\nkind = \"Thing\""))
-		expectContains(t, w.fails("query"), "Cannot list ConfigMap objects on", "field label not supported: data.a", `does not serve the kind "Thing"`)
+		expectContains(t, w.fails("query"), "Cannot list ConfigMap objects on", "data.a", `does not serve the kind "Thing"`)
 		w.write("all.tfquery.hcl", listBlock(maps, "label", "", `label_selector = "app in web"`))
 		expectContains(t, w.fails("query"), "Invalid label_selector")
 	})

@@ -40,8 +40,7 @@ var jobLabels = []string{"controller-uid", "job-name", "batch.kubernetes.io/cont
 func Authored(live object.Object, owner Owner) object.Object {
 	authored := live
 	if root := rootOf(live, owner); len(root.stakes) > 0 {
-		authors := root.authors()
-		authored, _ = root.part(map[string]any(live), func(m *manager) bool { return slices.Contains(authors, m) }).(map[string]any)
+		authored = root.partBy(live, root.authors())
 	}
 	for _, path := range slices.Concat(bookkeeping, generated(live)) {
 		if path.In(authored) == nil {
@@ -56,6 +55,16 @@ func Authored(live object.Object, owner Owner) object.Object {
 		authored = authored.With(object.Path{"spec", "tolerations"}, withoutAdmitted(tolerations))
 	}
 	return Canonical(named(authored, live.Ref()))
+}
+
+func (p place) partBy(live object.Object, authors []*manager) object.Object {
+	chosen := func(m *manager) bool { return slices.Contains(authors, m) }
+	fields, _ := p.part(map[string]any(live), chosen).(map[string]any)
+	// Server-side apply records a Secret's keys under stringData if they came that way.
+	if plain := p.field("stringData").part(live["data"], chosen); plain != nil {
+		return object.Object(fields).Overlay(object.Object{"data": plain})
+	}
+	return fields
 }
 
 // generated returns the places in this object that no author wrote, whoever owns them.

@@ -15,7 +15,7 @@ import (
 var listings = sync.OnceValue(func() map[string]resource.Listing {
 	current := regexp.MustCompile(`_(v\d+|manifest)$`)
 	all := map[string]resource.Listing{}
-	for name, managed := range resources() {
+	for name, managed := range wholeObjects() {
 		if whole, ok := managed.(resource.Lifecycle); ok && current.MatchString(name) {
 			all[name] = resource.Listing{Of: whole}
 		}

@@ -68,8 +68,8 @@ func (l Lifecycle) refresh(call *Call, state value.Object, live object.Object, o
 	if err != nil {
 		return state, err
 	}
-	// The other provider could not see most of these, and so never undid them.
-	if memory.Foreign && options.Additions {
+	// The other provider or type could not see most of these, and so never undid them.
+	if (memory.Foreign || memory.Moved) && options.Additions {
 		memory.Spared = engine.Additions(declared, live, options.Owner)
 	}
 	if memory.Foreign || memory.Moved {

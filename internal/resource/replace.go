@@ -58,7 +58,10 @@ func (p *planning) immutableChanges() []object.Path {
 	// that is far more likely a matter of spelling than a wish to lose the object.
 	if !p.memory.Adopted || p.Kind() != nil {
 		desired := p.desired
-		if p.hiddenDue && engine.IsSecret(p.ref) {
+		if hidden, _ := p.Hidden(p.config); p.memory.Adopted {
+			// An adopted state has the values that write-only input may only repeat.
+			desired = desired.Overlay(hidden)
+		} else if p.hiddenDue && engine.IsSecret(p.ref) {
 			desired = desired.With(object.Path{"data"}, value.Unknown{})
 		}
 		causes = append(causes, engine.ImmutableChanges(p.previous, desired, p.LastSeen(p.prior))...)
