@@ -190,8 +190,16 @@ data "kubernetes_resources" "pods" {
   label_selector = "app=web"
   wait { rollout = true }
 }
+data "kubernetes_resources" "claims" {
+  depends_on  = [terraform_data.chart]
+  api_version = "v1"
+  kind        = "PersistentVolumeClaim"
+  namespace   = var.namespace
+  wait { rollout = true }
+}
 output "read" {
   value = [
+    data.kubernetes_resources.claims.objects[0].status.phase,
     data.kubernetes_service_v1.web.status[0].load_balancer[0].ingress[0].ip,
     data.kubernetes_service_v1.web.metadata[0].labels["chart"],
     data.kubernetes_persistent_volume_claim_v1.data.spec[0].storage_class_name,
@@ -211,13 +219,15 @@ output "read" {
 		version := c.defineKind(freeForm)
 		gadget := c.put("{apiVersion: " + version + ", kind: Gadget, metadata: {name: one}}")
 		service := c.put(`{apiVersion: v1, kind: Service, metadata: {name: web, labels: {chart: web}}, spec: {type: LoadBalancer, ports: [{port: 80}]}}`)
-		c.put(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {storageClassName: slow, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`)
+		// A claim of this class is as ready as it can be before its pod comes.
+		c.put(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: ` + c.namespace + `}, provisioner: example.com/disk, volumeBindingMode: WaitForFirstConsumer}`)
+		c.put(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {storageClassName: ` + c.namespace + `, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`)
 		c.put(readersDeployment)
 		c.playLoadBalancer(service.Ref(), "192.0.2.9")
 		c.status().patch(gadget.Ref(), `status: {conditions: [{type: Ready, status: "True"}]}`)
 
 		must(t, <-applied)
-		expectEqual(t, "results", w.state().Outputs["read"], any([]any{"192.0.2.9", "web", "slow", "True", "Running"}))
+		expectEqual(t, "results", w.state().Outputs["read"], any([]any{"Pending", "192.0.2.9", "web", c.namespace, "True", "Running"}))
 	})
 }
 
@@ -228,6 +238,7 @@ func TestDataSourcesExplainWhatWentWrong(t *testing.T) {
 		const briefly = "\ntimeouts { read = \"4s\" }"
 		w.config(dataBlock("kubernetes_service_v1", "slow", "web", "wait { rollout = true }"+briefly) +
 			dataBlock("kubernetes_config_map_v1", "never", "never", "wait {}"+briefly) +
+			dataBlock("kubernetes_resource", "kindless", "one", "api_version = \"never.example.com/v1\"\nkind = \"Thing\"\nwait {}"+briefly) +
 			dataBlock("kubernetes_resource", "missing", "missing", "api_version = \"v1\"\nkind = \"ConfigMap\"") +
 			dataBlock("kubernetes_resource", "misspelt", "web", "api_version = \"v1\"\nkind = \"services\"") + `
 data "kubernetes_persistent_volume_v1" "missing" {
@@ -253,11 +264,11 @@ data "kubernetes_server_version" "early" {
 		expectContains(t, w.fails("plan"),
 			"Service "+c.namespace+"/web did not get an address", "ConfigMap "+c.namespace+"/never did not appear",
 			"ConfigMap "+c.namespace+"/missing does not exist", "PersistentVolume missing does not exist", "Cannot read services",
-			"Gave up waiting for the Pod objects", "These cannot be labels", "The cluster is not known yet", "add depends_on")
+			"Gave up waiting for the Pod objects", "Gave up waiting for Thing", "These cannot be labels", "The cluster is not known yet", "add depends_on")
 
 		w.config(dataBlock("kubernetes_service_v1", "filter", "web", "spec = []\ntimeouts { read = \"soon\" }\nwait { fields = { \"a[\" = \"*\" } }") + `
 data "kubernetes_secret_v1" "nameless" {
-  metadata { labels = { app = "web" } }
+  metadata { uid = "x" }
 }
 data "kubernetes_resources" "both" {
   api_version    = "v1"
@@ -273,7 +284,7 @@ output "no_object" {
   value = provider::kubernetes::manifest_encode(["text"])
 }`)
 		expectContains(t, w.fails("validate"), "It is a result, and cannot be set", `"soon" is not a positive duration`, `Invalid wait[0].fields["a["]`,
-			"It names no Secret", "all_namespaces is set too", "Invalid limit", "one object is expected, but there are 2", "Element 0 is not an object")
+			"It names no Secret", "Invalid metadata[0].uid", "all_namespaces is set too", "Invalid limit", "one object is expected, but there are 2", "Element 0 is not an object")
 	})
 }
 
@@ -318,6 +329,11 @@ output "values" {
 		expectNone(t, printed, readersCanary, readersCanary64)
 		expectEqual(t, "values", w.state().Outputs["values"],
 			any([]any{map[string]any{"password": readersCanary}, map[string]any{"raw": "/wD+"}, readersCanary64, readersCanary64}))
+
+		log := filepath.Join(w.Home, "provider.log")
+		w.Env["TF_LOG_PROVIDER"], w.Env["TF_LOG_PATH"] = "TRACE", log
+		w.config(dataBlock("kubernetes_secret_v1", "it", "login", `wait { fields = { "data.password" = "^other$" } }`+"\ntimeouts { read = \"3s\" }"))
+		expectNone(t, w.fails("plan")+string(try(os.ReadFile(log)).or(t)), readersCanary, readersCanary64)
 	})
 }
 

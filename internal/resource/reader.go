@@ -26,6 +26,11 @@ func ValidateResults(block *tfprotov6.SchemaBlock, config value.Object, path val
 			problems = append(problems, Invalid(path.To(attribute.Name), "It is a result, and cannot be set. Remove it."))
 		}
 	}
+	for _, nested := range block.BlockTypes {
+		if blocks, _ := config[nested.TypeName].([]any); len(blocks) > 0 {
+			problems = append(problems, ValidateResults(nested.Block, value.Block(blocks), path.To(nested.TypeName, 0)))
+		}
+	}
 	return errors.Join(problems...)
 }
 

@@ -48,6 +48,8 @@ type definitions map[string]*definition
 type published struct {
 	sync.Mutex
 	definitions
+	// lacking are the kinds that were waited for in vain.
+	lacking []string
 }
 
 type publishedKey struct {
@@ -84,7 +86,7 @@ func (q query) definitionsFor(ref object.Ref) (definitions, error) {
 	if ref.Group() == "" {
 		location = "/openapi/v3/api/" + ref.APIVersion
 	}
-	for start := time.Now(); p.ofKind(ref.Kind) == nil; {
+	for start := time.Now(); p.ofKind(ref.Kind) == nil && !slices.Contains(p.lacking, ref.Kind); {
 		response, err := q.target.Client().Do(q, cluster.Request{Path: location})
 		var document struct{ Components struct{ Schemas definitions } }
 		switch {
@@ -98,8 +100,12 @@ func (q query) definitionsFor(ref object.Ref) (definitions, error) {
 			return nil, err
 		}
 		p.definitions = document.Components.Schemas
-		if p.ofKind(ref.Kind) == nil && (time.Since(start) > publishing || !q.pause()) {
-			break
+		switch {
+		case p.ofKind(ref.Kind) != nil:
+		case time.Since(start) > publishing:
+			p.lacking = append(p.lacking, ref.Kind)
+		default:
+			q.pause()
 		}
 	}
 	return p.definitions, nil

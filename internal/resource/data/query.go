@@ -2,6 +2,7 @@ package data
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -55,11 +56,11 @@ func goalOf(config value.Object) (goal readiness.Goal, waits bool, err error) {
 // one returns the named object in the named API version, or nil if there is none.
 func (q query) one(ref object.Ref) (live object.Object, err error) {
 	located, _, err := q.target.Locate(q, ref)
-	for q.waits && isUnserved(err) {
-		if !q.pause() {
-			return nil, q.neverCame(ref, err)
+	for unserved := err; q.waits && isUnserved(err); {
+		q.pause()
+		if located, _, err = q.target.Locate(q, ref); q.Err() != nil {
+			return nil, q.neverCame(ref, unserved)
 		}
-		located, _, err = q.target.Locate(q, ref)
 	}
 	if err != nil {
 		return nil, resource.Failure("read", ref, q.target, err)
@@ -104,26 +105,32 @@ func (s selection) String() string { return "the " + s.Kind + " objects" }
 
 // all returns the selected objects. With a wait, they all met the goal in one list.
 func (q query) all(s selection) ([]object.Object, error) {
+	// passed has the versions that a wait let through. It knows excuses that the goal alone does not.
+	passed := map[string]string{}
+	var hindrance error
 	for {
 		objects, err := q.list(s)
-		if err != nil && (!q.waits || !isUnserved(err)) {
+		unmet := slices.DeleteFunc(slices.Clone(objects), func(o object.Object) bool {
+			version, awaited := passed[o.UID()]
+			return awaited && version == o.ResourceVersion() || q.goal.Judge(o).State == readiness.Ready
+		})
+		switch {
+		case err != nil && q.Err() != nil && hindrance != nil:
+			return nil, q.neverCame(s, hindrance)
+		case err != nil && (!q.waits || !isUnserved(err)):
 			return nil, resource.Failure("list", s, q.target, err)
-		}
-		unmet := slices.DeleteFunc(slices.Clone(objects), func(o object.Object) bool { return q.goal.Judge(o).State == readiness.Ready })
-		if !q.waits || len(objects) > 0 && len(unmet) == 0 {
+		case !q.waits || len(objects) > 0 && len(unmet) == 0:
 			return objects, nil
-		}
-		cause := cmp.Or(err, errors.New("none matches"))
-		if len(unmet) > 0 {
-			if cause = q.await(unmet); cause == nil {
+		case len(objects) == 0:
+			hindrance = cmp.Or(err, errors.New("none matches"))
+		default:
+			if hindrance = q.await(unmet, passed); hindrance == nil {
 				continue
-			} else if !errors.Is(cause, errLeaving) {
-				return nil, cause
+			} else if !errors.Is(hindrance, errLeaving) {
+				return nil, hindrance
 			}
 		}
-		if !q.pause() {
-			return nil, q.neverCame(s, cause)
-		}
+		q.pause()
 	}
 }
 
@@ -145,10 +152,11 @@ func (q query) list(s selection) ([]object.Object, error) {
 var errLeaving = errors.New("is being deleted")
 
 // await waits for each object. One that leaves is no failure: the next list will lack it.
-func (q query) await(objects []object.Object) error {
+func (q query) await(objects []object.Object, passed map[string]string) error {
 	for _, o := range objects {
-		_, err := q.target.Wait(q, o, q.goal)
+		last, err := q.target.Wait(q, o, q.goal)
 		if err == nil {
+			passed[last.UID()] = last.ResourceVersion()
 			continue
 		}
 		if now, unread := q.target.Get(q, o.Ref()); unread == nil && (now.UID() != o.UID() || readiness.Deleting(now)) {
@@ -159,21 +167,15 @@ func (q query) await(objects []object.Object) error {
 	return nil
 }
 
-// pause reports whether there is time for another look.
-func (q query) pause() bool {
-	if deadline, _ := q.Deadline(); time.Until(deadline) < 2*pollInterval {
-		return false
-	}
+func (q query) pause() {
 	select {
 	case <-time.After(pollInterval):
-		return true
 	case <-q.Done():
-		return false
 	}
 }
 
 func (q query) neverCame(what fmt.Stringer, cause error) error {
-	if q.Err() != nil {
+	if errors.Is(q.Err(), context.Canceled) {
 		return resource.Failure("wait for", what, q.target, q.Err())
 	}
 	return &resource.Problem{
