@@ -285,7 +285,9 @@ resource "kubernetes_bundle" "right" {
 func TestBundleProtectsWhatHoldsData(t *testing.T) {
 	w := onOneCLI(t)
 	c := w.cluster
-	space := func(name string) string { return `{apiVersion: v1, kind: Namespace, metadata: {name: NS-` + name + `}}` }
+	space := func(name string) string {
+		return `{apiVersion: v1, kind: Namespace, metadata: {name: NS-` + name + `}}`
+	}
 	claim := func(name, mode string) string {
 		return `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: ` + name + `}, spec: {accessModes: [` + mode + `], resources: {requests: {storage: 1Gi}}}}`
 	}
