@@ -3,7 +3,7 @@
 export CGO_ENABLED ?= 0
 export GOFLAGS += -trimpath
 
-.PHONY: build install mirror dist test versions oldest newest demo bench lint generate
+.PHONY: build install mirror dist test versions oldest newest race demo bench lint generate
 
 build:
 	CGO_ENABLED=0 go build -ldflags='-s -w' -o bin/terraform-provider-kubernetes .
@@ -35,6 +35,10 @@ oldest:
 
 newest:
 	HAWSER_KUBERNETES_VERSION=1.34.3 HAWSER_TERRAFORM_VERSION=1.15.5 HAWSER_OPENTOFU_VERSION=1.11.5 $(TEST) ./e2e $(ARGS)
+
+# The provider under the race detector, which needs a C compiler.
+race:
+	HAWSER_TEST_RACE=1 $(TEST) ./e2e -run TestFiftyAtOnceInAStorm $(ARGS)
 
 demo:
 	go run ./tools/demo

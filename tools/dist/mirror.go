@@ -61,6 +61,12 @@ To switch a configuration, run this in its folder (or with tofu):
   export TF_CLI_CONFIG_FILE=%s
   terraform init -upgrade
 `, o.dir, product.Version, incumbent, strings.Join(versions, ", "), quote(file))
+	if len(o.also) > 0 {
+		fmt.Printf(`
+Where the real %s is installed, first delete .terraform/providers and the block
+for %s in .terraform.lock.hcl, or the CLI keeps using it.
+`, strings.Join(o.also, " or "), incumbent)
+	}
 	if len(replaced) > 0 {
 		o.adviseRelock(incumbent)
 	}
