@@ -101,8 +101,8 @@ func (v *victim) release(w *workspace) string {
 
 type victims map[string]*victim // By namespace.
 
-// mostSteps is more than any operation takes.
-const mostSteps = 5
+// mostSteps is more than any operation takes, unless it has to repeat a request.
+const mostSteps = 6
 
 func (w *workspace) chooseVictims(resources ...string) victims {
 	all, namespaces := victims{}, map[string][]string{}
@@ -143,9 +143,18 @@ func (all victims) strike(w *workspace, p *proxy.Proxy, planArgs ...string) {
 	p.Intercept(all.serve)
 	expectNone(w.t, w.applyFails("saved"), "Provider produced", "Provider returned", "failed unexpectedly")
 	p.Recover()
+	// One that finished before its step shows that there were no more steps to fail.
+	finished := map[string]bool{}
 	for _, v := range all {
-		if v.step == 1 && !v.struck.Load() || v.step == mostSteps && v.struck.Load() {
-			w.t.Errorf("%s: the steps are not all covered", v.address)
+		form, _, _ := strings.Cut(v.address, "[")
+		finished[form] = finished[form] || !v.struck.Load()
+		if v.step == 1 && !v.struck.Load() {
+			w.t.Errorf("%s was not struck", v.address)
+		}
+	}
+	for form, covered := range finished {
+		if !covered {
+			w.t.Errorf("%s takes more than %d steps", form, mostSteps)
 		}
 	}
 }

@@ -388,3 +388,26 @@ resource "kubernetes_job_v1" "job" {
 		expectContains(t, output, `kubernetes_job_v1.job["brief"]: Creation complete`)
 	})
 }
+
+func TestBundleWaitsOnlyForWhatAControllerHasClaimed(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		c, log := w.cluster, w.providerLog("TF_LOG_PROVIDER", "INFO")
+		w.config(fmt.Sprintf(`
+locals { balancer = { type = "LoadBalancer", allocateLoadBalancerNodePorts = false, ports = [{ port = 80 }] } }
+resource "kubernetes_bundle" "app" {
+  name      = var.namespace
+  namespace = var.namespace
+  manifests = [
+    { apiVersion = %q, kind = "Gadget", metadata = { name = "ignored" } },
+    { apiVersion = "v1", kind = "Service", metadata = { name = "ignored" }, spec = local.balancer },
+    { apiVersion = "v1", kind = "Service", metadata = { name = "claimed", finalizers = ["example.com/balancer"] }, spec = local.balancer },
+  ]
+}`, c.defineKind(freeForm)))
+		run := w.inBackground("apply", "-auto-approve")
+		run.until("two to be excused", func() bool { return strings.Count(log(), "no controller has claimed it") >= 2 })
+		c.status().patch(c.ref("v1", "Service", "claimed"), `{status: {loadBalancer: {ingress: [{hostname: web.example.com}]}}}`)
+		run.ends(0)
+		expectEqual(t, "objects excused", strings.Count(log(), "no controller has claimed it"), 2)
+		w.expectEmptyPlan()
+	})
+}

@@ -131,6 +131,12 @@ func TestWaitThatCannotSee(t *testing.T) {
 		_, err := s.engine.Wait(s.within(2*time.Second), s.unmarked("ConfigMap", "a"), s.marked())
 		s.wantWaitError(err, true, "metadata.labels.mark is not set. The last attempt to read it failed: ", "answered 404")
 	})
+	t.Run("during an outage", func(t *testing.T) {
+		s := newScene(t)
+		s.proxy.Intercept(s.proxy.Outage(time.Hour))
+		_, err := s.engine.Wait(s.within(3*time.Second), s.unmarked("ConfigMap", "a"), s.marked())
+		s.wantWaitError(err, true, "The last attempt to read it failed: ", "cannot be reached")
+	})
 	t.Run("without the right to read", func(t *testing.T) {
 		s := newScene(t)
 		s.proxy.Intercept(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {

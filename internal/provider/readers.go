@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/resource"
 )
 
@@ -53,7 +54,8 @@ func (s *Server) ValidateEphemeralResourceConfig(ctx context.Context, request *t
 
 // OpenEphemeralResource implements tfprotov6.EphemeralResourceServer.
 func (s *Server) OpenEphemeralResource(ctx context.Context, request *tfprotov6.OpenEphemeralResourceRequest) (*tfprotov6.OpenEphemeralResourceResponse, error) {
-	r := s.read(ctx, ephemeralResources(), request.TypeName, request.Config, request.ClientCapabilities != nil && request.ClientCapabilities.DeferralAllowed)
+	// An apply opens it again, often before any other request.
+	r := s.read(cluster.Expecting(ctx), ephemeralResources(), request.TypeName, request.Config, request.ClientCapabilities != nil && request.ClientCapabilities.DeferralAllowed)
 	return &tfprotov6.OpenEphemeralResourceResponse{Result: r.result, Deferred: r.deferred, Diagnostics: r.diagnostics}, nil
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"hawser.local/hawser/internal/engine"
 	"hawser.local/hawser/internal/object"
+	"hawser.local/hawser/internal/redact"
 	"hawser.local/hawser/internal/value"
 )
 
@@ -81,6 +82,7 @@ func (l Lifecycle) report(call *Call, verb string, target *Target, planned value
 // ServerWarnings passes on what the server said of an object that it accepted.
 func (c *Call) ServerWarnings(ref object.Ref, warnings []string) {
 	for _, warning := range warnings {
+		redact.Spare(ref.String())
 		c.WarnOnce("The cluster warns about "+ref.String(), warning)
 	}
 }

@@ -101,6 +101,7 @@ func (l Lifecycle) explain(call *Call, verb string, state value.Object, ref obje
 		if name := value.Text(state[ClusterArgument]); name != "" {
 			id = name + clusterSeparator + id
 		}
+		redact.Spare(fmt.Sprintf("id = %q", id))
 		problem.Detail += fmt.Sprintf("\n\nHawser does not take over an object unasked. Choose another name, or import this one, with your resource's name for NAME:"+
 			"\n\n  import {\n    to = %s.NAME\n    id = %q\n  }", call.TypeName, id)
 		return problem
