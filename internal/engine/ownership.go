@@ -101,11 +101,14 @@ func (p place) step(element fieldpath.PathElement) place {
 func (p place) field(name string) place { return p.step(fieldpath.PathElement{FieldName: &name}) }
 
 // element returns the place of one of the live list's elements.
-func (p place) element(item any, keys []string) place {
+func (p place) element(item any, keys []string) place { return p.step(ownedElement(item, keys)) }
+
+// ownedElement spells a list's element as managedFields does.
+func ownedElement(item any, keys []string) fieldpath.PathElement {
 	fields, isObject := item.(map[string]any)
 	if !isObject {
 		scalar := smd.NewValueInterface(item)
-		return p.step(fieldpath.PathElement{Value: &scalar})
+		return fieldpath.PathElement{Value: &scalar}
 	}
 	key := smd.FieldList{}
 	for _, name := range keys {
@@ -113,7 +116,7 @@ func (p place) element(item any, keys []string) place {
 			key = append(key, smd.Field{Name: name, Value: smd.NewValueInterface(fields[name])})
 		}
 	}
-	return p.step(fieldpath.PathElement{Key: &key})
+	return fieldpath.PathElement{Key: &key}
 }
 
 // keys returns the fields that identify the elements of the list here, sorted.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
-	smd "sigs.k8s.io/structured-merge-diff/v6/value"
 
 	"hawser.local/hawser/internal/object"
 )
@@ -49,18 +48,7 @@ func (h hop) element(item any, list place) fieldpath.PathElement {
 	if item == nil {
 		item = h.Match
 	}
-	fields, isObject := item.(map[string]any)
-	if !isObject {
-		scalar := smd.NewValueInterface(item)
-		return fieldpath.PathElement{Value: &scalar}
-	}
-	key := smd.FieldList{}
-	for _, name := range list.keys() {
-		if fields[name] != nil {
-			key = append(key, smd.Field{Name: name, Value: smd.NewValueInterface(fields[name])})
-		}
-	}
-	return fieldpath.PathElement{Key: &key}
+	return ownedElement(item, list.keys())
 }
 
 func isOtherPatch(m *manager) bool { return m.role != us && strings.HasPrefix(m.name, patchPrefix) }

@@ -10,8 +10,8 @@ import (
 	"hawser.local/hawser/internal/value"
 )
 
-// placeholder stands in `manifest` for a Secret's live value, which Terraform would print.
-const placeholder = "(value in the cluster)"
+// Placeholder stands in `manifest` for a Secret's live value, which Terraform would print.
+const Placeholder = "(value in the cluster)"
 
 // The parts of `object`.
 var (
@@ -122,11 +122,11 @@ func conceal(v any) any {
 	case v == nil:
 		return nil
 	case !isMap:
-		return placeholder
+		return Placeholder
 	}
 	concealed := make(map[string]any, len(entries))
 	for key := range entries {
-		concealed[key] = placeholder
+		concealed[key] = Placeholder
 	}
 	return concealed
 }
