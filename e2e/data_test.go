@@ -150,7 +150,7 @@ output "read" {
 				continue
 			}
 			// An older server has some kinds only in a beta version, but has no such object there either.
-			config += fmt.Sprintf("data %q \"missing\" {\n  metadata { name = \"missing\" }\n}\n", typed.Name)
+			w.write(typed.Name+".tf", fmt.Sprintf("data %q \"missing\" {\n  metadata { name = \"missing\" }\n}\n", typed.Name))
 			ids["data."+typed.Name+".missing"] = map[bool]string{true: "default/missing", false: "missing"}[typed.Kind.Namespaced]
 		}
 		ids["data.kubernetes_service_account_v1.missing"] = "/"
@@ -306,7 +306,7 @@ const readersCanary, readersCanary64 = "canary-value-123", "Y2FuYXJ5LXZhbHVlLTEy
 
 func TestDataSourcesPrintNoSecret(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
-		w.write("secret.yaml", `{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {password: `+readersCanary+`}, data: {raw: /wD+}}`)
+		w.write("secret.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData: {password: "+readersCanary+"}\ndata: {raw: /wD+}")
 		// This leaves a copy of the values in an annotation.
 		w.cluster.kubectl("apply", "-f", filepath.Join(w.Dir, "secret.yaml"))
 		const kind = "api_version = \"v1\"\nkind = \"Secret\"\n"

@@ -310,7 +310,7 @@ resource "kubernetes_secret_v1" "copy" {
 		}
 		log := filepath.Join(w.Home, "provider.log")
 		w.Env["TF_LOG_PROVIDER"], w.Env["TF_LOG_PATH"] = "TRACE", log
-		traces := w.apply()
+		traces := []string{w.apply()}
 		copied := func(key string) string {
 			return string(try(base64.StdEncoding.DecodeString(c.get(c.ref("v1", "Secret", "copy")).Text("data", key))).or(t))
 		}
@@ -320,16 +320,16 @@ resource "kubernetes_secret_v1" "copy" {
 
 		// This plan is connected, so it opens them all.
 		saved := filepath.Join(w.Home, "saved.tfplan")
-		traces += w.expectEmptyPlan("-out="+saved) + w.state().JSON + string(try(os.ReadFile(log)).or(t))
+		traces = append(traces, w.expectEmptyPlan("-out="+saved), w.state().JSON, string(try(os.ReadFile(log)).or(t)))
 		archive := try(zip.OpenReader(saved)).or(t)
 		defer archive.Close()
 		for _, file := range archive.File {
-			traces += string(try(io.ReadAll(try(file.Open()).or(t))).or(t))
+			traces = append(traces, string(try(io.ReadAll(try(file.Open()).or(t))).or(t)))
 		}
 		// Every token begins with the same header.
 		header, _, _ := strings.Cut(copied("token"), ".")
 		for _, secret := range []string{readersCanary, readersCanary64, header, "BEGIN CERTIFICATE-"} {
-			expectEqual(t, "traces of "+secret, strings.Count(traces, secret), 0)
+			expectEqual(t, "traces of "+secret, strings.Count(strings.Join(traces, "\n"), secret), 0)
 		}
 	})
 }

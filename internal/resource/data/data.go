@@ -89,12 +89,6 @@ func text(name, description string) *tfprotov6.SchemaAttribute {
 	return resource.Computed(name, tftypes.String, description)
 }
 
-// settable makes a result an argument too.
-func settable(attribute *tfprotov6.SchemaAttribute) *tfprotov6.SchemaAttribute {
-	attribute.Optional = true
-	return attribute
-}
-
 // metadataBlock is the one block that names an object.
 func metadataBlock(attributes ...*tfprotov6.SchemaAttribute) *tfprotov6.SchemaNestedBlock {
 	block := resource.Listed(resource.SingleBlock("metadata", "The object to read.", attributes...), 1)
