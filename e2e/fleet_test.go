@@ -23,34 +23,41 @@ terraform {
 
 variable "cluster" {}
 variable "namespace" {}
+`
 
-resource "kubernetes_config_map_v1" "typed" {
+const fleetReaders = `
+data "kubernetes_namespace_v1" "system" {
   cluster = var.cluster
-  metadata {
-    name      = "typed"
-    namespace = var.namespace
-  }
-  data = { value = var.cluster }
+  metadata { name = "kube-system" }
 }
 
-resource "kubernetes_manifest" "manifest" {
-  cluster = var.cluster
-  manifest = {
-    apiVersion = "v1"
-    kind       = "ConfigMap"
-    metadata   = { name = "manifest", namespace = var.namespace }
-    data       = { value = var.cluster }
+output "identity" { value = data.kubernetes_namespace_v1.system.metadata[0].uid }
+`
+
+const fleetEphemerals = `
+ephemeral "kubernetes_resource" "system" {
+  cluster     = var.cluster
+  api_version = "v1"
+  kind        = "Namespace"
+  metadata { name = "kube-system" }
+  lifecycle {
+    postcondition {
+      condition     = self.object.metadata.uid == data.kubernetes_namespace_v1.system.metadata[0].uid
+      error_message = "It was read from another cluster."
+    }
   }
 }
 `
 
+// fleetOf calls a module with guardedObjects once for each cluster, whose name is their value.
 func (w *workspace) fleetOf(names ...string) {
-	w.write("app/main.tf", fleetModule)
+	w.write("app/main.tf", fleetModule+onCluster("var.cluster", guardedObjects))
 	w.config(fmt.Sprintf(`
 module "app" {
   source    = "./app"
   for_each  = toset(["%s"])
   cluster   = each.key
+  value     = each.key
   namespace = var.namespace
 }`, strings.Join(names, `", "`)))
 }
@@ -81,15 +88,21 @@ clusters = merge({
   exec = { api_version = "client.authentication.k8s.io/v1", command = "touch", args = ["ran"] }
 }})`, east.arguments(), west.Kubeconfig, unused.arguments()))
 		w.fleetOf("east", "west", byContext.Context)
+		w.write("app/more.tf", onCluster("var.cluster", guardedFamilies)+fleetReaders)
+		w.write("outputs.tf", `output "identities" { value = { for name, app in module.app : name => app.identity } }`)
+		if w.hasCLI("1.10", "1.11") {
+			w.write("app/ephemeral.tf", fleetEphemerals)
+		}
 		w.apply()
 		fleet := map[string]cluster{"east": east, "west": west, byContext.Context: byContext}
 		for name, c := range fleet {
-			expectEqual(t, name, c.guardedValues(), []string{name, name})
+			c.expectGuarded(name)
+			expectEqual(t, "what the data source read on "+name, w.state().Outputs.Text("identities", name), c.identity())
 			keyLine := strings.Split(c.ClientKey, "\n")[1]
 			expectNone(t, w.readableState(), c.Token, keyLine, base64.StdEncoding.EncodeToString([]byte(c.ClientKey)))
 		}
 
-		w.run("state", "rm", `module.app["west"]`)
+		w.run("state", "rm", `module.app["west"].kubernetes_config_map_v1.typed`, `module.app["west"].kubernetes_manifest.manifest`)
 		w.write("imports.tf", fmt.Sprintf(`
 import {
   to = module.app["west"].kubernetes_config_map_v1.typed
@@ -106,7 +119,8 @@ import {
 
 		w.destroy()
 		for _, c := range fleet {
-			c.expectGone(c.ref("v1", "ConfigMap", "typed"), c.ref("v1", "ConfigMap", "manifest"))
+			c.expectGone(c.ref("v1", "ConfigMap", "typed"))
+			c.expectUnguarded()
 		}
 		expectEqual(t, "requests for unused entries", len(unused.drain()), 0)
 		if _, err := os.Stat(filepath.Join(w.Dir, "ran")); err == nil {
@@ -154,9 +168,7 @@ func TestChangingCluster(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		first, second := w.cluster, w.cluster.second()
 		front := first.gateway()
-		on := func(cluster string) {
-			w.config(regexp.MustCompile(`(?m)^resource .*\{$`).ReplaceAllString(guardedObjects, "$0\n  cluster = "+cluster))
-		}
+		on := func(cluster string) { w.config(onCluster(cluster, guardedObjects+guardedFamilies)) }
 		typed, manifest := first.ref("v1", "ConfigMap", "typed"), first.ref("v1", "ConfigMap", "manifest")
 		w.provider(front.arguments())
 		on("null")
@@ -168,7 +180,7 @@ func TestChangingCluster(t *testing.T) {
 		w.provider(entries)
 		for _, name := range []string{`"front"`, `"alias"`} {
 			on(name)
-			expectContains(t, w.apply(), "0 added, 2 changed, 0 destroyed")
+			expectContains(t, w.apply(), "0 added, 4 changed, 0 destroyed")
 		}
 		expectEqual(t, "writes for a new name", front.drainWrites(), "")
 
@@ -178,12 +190,13 @@ func TestChangingCluster(t *testing.T) {
 		expectEqual(t, "writes for a mistyped name", front.drainWrites(), "")
 
 		on(`"second"`)
-		expectContains(t, w.apply(), "2 added, 0 changed, 2 destroyed")
-		first.expectGone(typed, manifest)
-		expectEqual(t, "moved", second.guardedValues(), []string{"first", "first"})
+		expectContains(t, w.apply(), "3 added, 1 changed, 3 destroyed")
+		first.expectGone(typed)
+		first.expectUnguarded()
+		second.expectGuarded("first")
 
 		w.write("name.tf", `resource "terraform_data" "name" { input = "front" }`)
-		on("terraform_data.name.output")
+		w.config(onCluster("terraform_data.name.output", guardedObjects) + onCluster(`"second"`, guardedFamilies))
 		w.apply()
 		second.expectGone(typed, manifest)
 		expectEqual(t, "moved by a name that was unknown", first.guardedValues(), []string{"first", "first"})

@@ -31,6 +31,43 @@ resource "kubernetes_manifest" "manifest" {
 }
 `
 
+// guardedFamilies go with guardedObjects. They have lifecycles of their own.
+const guardedFamilies = `
+resource "kubernetes_patch" "patch" {
+  manifest = {
+    apiVersion = "v1"
+    kind       = "ServiceAccount"
+    metadata   = { name = "default", namespace = var.namespace, annotations = { value = var.value } }
+  }
+}
+
+resource "kubernetes_bundle" "bundle" {
+  name      = var.namespace
+  namespace = var.namespace
+  yaml      = ["{apiVersion: v1, kind: ConfigMap, metadata: {name: bundled}, data: {value: ${var.value}}}"]
+}
+`
+
+// expectGuarded checks what guardedObjects and guardedFamilies wrote.
+func (c cluster) expectGuarded(value string) {
+	c.t.Helper()
+	patched, bundled := c.get(c.ref("v1", "ServiceAccount", "default")), c.get(c.ref("v1", "ConfigMap", "bundled"))
+	values := append(c.guardedValues(), patched.Text("metadata", "annotations", "value"), bundled.Text("data", "value"))
+	expectEqual(c.t, "the values on "+c.Context, values, slices.Repeat([]string{value}, 4))
+}
+
+// expectUnguarded checks that nothing of them is left, but for a ConfigMap named typed.
+func (c cluster) expectUnguarded() {
+	c.t.Helper()
+	c.expectGone(c.ref("v1", "ConfigMap", "manifest"), c.ref("v1", "ConfigMap", "bundled"))
+	expectEqual(c.t, "the patch on "+c.Context, c.get(c.ref("v1", "ServiceAccount", "default")).Text("metadata", "annotations", "value"), "")
+}
+
+// onCluster gives each resource of a configuration a cluster argument.
+func onCluster(cluster, config string) string {
+	return regexp.MustCompile(`(?m)^resource .*\{$`).ReplaceAllString(config, "$0\n  cluster = "+cluster)
+}
+
 func (c cluster) identity() string { return c.get(c.ref("v1", "Namespace", "kube-system")).UID() }
 
 // awaitAge waits until nobody could take the cluster for one that was made just now.
@@ -50,7 +87,7 @@ func TestGuardAfterContextSwitch(t *testing.T) {
 		theirs := other.put(`{apiVersion: v1, kind: ConfigMap, metadata: {name: typed}, data: {value: theirs}}`)
 		w.write("kubeconfig", try(testcluster.Kubeconfig(home.Cluster, other.Cluster)).or(t))
 		w.provider(`config_path = "kubeconfig"`)
-		w.config(guardedObjects)
+		w.config(guardedObjects + guardedFamilies)
 		w.apply()
 		w.SetVar("value", "second")
 		w.run("plan", "-out=update")
@@ -69,11 +106,12 @@ func TestGuardAfterContextSwitch(t *testing.T) {
 			// A failed apply saves the state anew, which would make the next saved plan stale.
 			w.write("terraform.tfstate", state.JSON)
 			expectContains(t, w.fails(command...), "/typed belongs to a different cluster", "/manifest belongs to a different cluster",
+				"/default belongs to a different cluster", fmt.Sprintf("bundle %q belongs to a different cluster", home.namespace),
 				"It has another object of that name", "It has no such object", home.Context, other.Context, "KUBE_ACCEPT_CLUSTER="+other.identity())
 			expectEqual(t, fmt.Sprint("the state after ", command), w.state().Instances, state.Instances)
 		}
 		expectEqual(t, "their object", other.get(theirs.Ref()), theirs)
-		other.expectGone(other.ref("v1", "ConfigMap", "manifest"))
+		other.expectUnguarded()
 
 		w.Env["KUBE_ACCEPT_CLUSTER"] = home.identity()
 		expectContains(t, w.fails("plan"), "belongs to a different cluster")
@@ -81,8 +119,8 @@ func TestGuardAfterContextSwitch(t *testing.T) {
 		w.apply()
 		delete(w.Env, "KUBE_ACCEPT_CLUSTER")
 		w.expectEmptyPlan()
-		expectEqual(t, "the accepted cluster", other.guardedValues(), []string{"second", "second"})
-		expectEqual(t, "the first cluster", home.guardedValues(), []string{"first", "first"})
+		other.expectGuarded("second")
+		home.expectGuarded("first")
 	})
 }
 

@@ -47,6 +47,24 @@ resource "kubernetes_secret_v1" "replaced" {
   lifecycle { create_before_destroy = true }
 }
 
+resource "kubernetes_labels" "system" {
+  api_version = "v1"
+  kind        = "Namespace"
+  metadata { name = "kube-system" }
+  labels = { team = "platform" }
+}
+
+resource "kubernetes_default_service_account_v1" "shop" {
+  metadata { namespace = local.namespace }
+  image_pull_secret { name = "registry" }
+}
+
+resource "kubernetes_bundle" "extras" {
+  name      = "extras"
+  namespace = local.namespace
+  yaml      = [for name in ["steady", "bundled-${var.generation}"] : "{apiVersion: v1, kind: ConfigMap, metadata: {name: ${name}}}"]
+}
+
 resource "kubernetes_secret_v1" "generated" {
   metadata {
     generate_name = "generated-"
@@ -102,9 +120,12 @@ func TestClusterReplacement(t *testing.T) {
 			c.namespace = "shop"
 			expectEqual(t, "ready replicas", c.get(c.ref("apps/v1", "Deployment", "web")).Get("status", "readyReplicas"), any(int64(2)))
 			expectEqual(t, "schedule", c.get(c.ref("example.com/v1", "Backup", "nightly")).Text("spec", "schedule"), "0 3 * * *")
-			for _, builtin := range []string{"kube-public", "kube-node-lease"} {
+			for _, builtin := range []string{"kube-public", "kube-node-lease", "kube-system"} {
 				expectEqual(t, builtin, c.get(c.ref("v1", "Namespace", builtin)).Text("metadata", "labels", "team"), "platform")
 			}
+			expectEqual(t, "pull secrets", len(c.get(c.ref("v1", "ServiceAccount", "default")).Items("imagePullSecrets")), 1)
+			c.get(c.ref("v1", "ConfigMap", "steady"))
+			c.get(c.ref("v1", "ConfigMap", fmt.Sprint("bundled-", generation)))
 			expectEqual(t, "generated name", generated(), name)
 			c.get(c.ref("v1", "ConfigMap", fmt.Sprint("typed-", generation)))
 			c.get(c.ref("v1", "Namespace", fmt.Sprint("space-", generation)))
@@ -143,8 +164,15 @@ func TestInterruptedReplacement(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		w.write("kubeconfig", try(testcluster.Kubeconfig(w.cluster.Cluster)).or(t))
 		w.provider(`kubeconfig = file(terraform_data.cluster.output)`)
-		w.config(guardedObjects + `
+		w.config(guardedObjects + guardedFamilies + `
 resource "terraform_data" "cluster" { input = "kubeconfig" }
+
+resource "kubernetes_token_request_v1" "token" {
+  metadata {
+    name      = "default"
+    namespace = var.namespace
+  }
+}
 
 resource "terraform_data" "step" {
   triggers_replace = terraform_data.cluster.id
@@ -167,7 +195,7 @@ resource "kubernetes_config_map_v1" "last" {
 		w.write("kubeconfig", try(testcluster.Kubeconfig(started)).or(t))
 		w.write("broken", "")
 		expectNone(t, w.applyFails("plan"), "different cluster")
-		expectEqual(t, "rebuilt before the failure", next.guardedValues(), []string{"first", "first"})
+		next.expectGuarded("first")
 
 		must(t, os.Remove(filepath.Join(w.Dir, "broken")))
 		expectContains(t, w.apply(), "replaced by a run that did not finish")
@@ -219,7 +247,7 @@ func TestUnknownConnectionTurnsOutTheSame(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		home, other := w.cluster.gateway(), w.cluster.second().gateway()
 		w.lateConnection(home)
-		w.config(guardedObjects + `
+		w.config(guardedObjects + guardedFamilies + `
 resource "kubernetes_service_v1" "web" {
   metadata {
     name      = "web"
