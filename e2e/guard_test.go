@@ -105,9 +105,14 @@ func TestGuardAfterContextSwitch(t *testing.T) {
 		} {
 			// A failed apply saves the state anew, which would make the next saved plan stale.
 			w.write("terraform.tfstate", state.JSON)
-			expectContains(t, w.fails(command...), "/typed belongs to a different cluster", "/manifest belongs to a different cluster",
-				"/default belongs to a different cluster", fmt.Sprintf("bundle %q belongs to a different cluster", home.namespace),
-				"It has another object of that name", "It has no such object", home.Context, other.Context, "KUBE_ACCEPT_CLUSTER="+other.identity())
+			refusal := w.fails(command...)
+			// A changed patch meets the guard only in the apply, which the others' errors forestall.
+			if command[0] != "apply" || len(command) == 2 {
+				expectContains(t, refusal, "/default belongs to a different cluster")
+			}
+			expectContains(t, refusal, "/typed belongs to a different cluster", "/manifest belongs to a different cluster",
+				fmt.Sprintf("bundle %q belongs to a different cluster", home.namespace),
+				"It has another object of that name", "It does not have the object", home.Context, other.Context, "KUBE_ACCEPT_CLUSTER="+other.identity())
 			expectEqual(t, fmt.Sprint("the state after ", command), w.state().Instances, state.Instances)
 		}
 		expectEqual(t, "their object", other.get(theirs.Ref()), theirs)

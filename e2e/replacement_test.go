@@ -268,6 +268,11 @@ resource "kubernetes_service_v1" "web" {
 		expectContains(t, w.applyFails("-refresh=false"), "belongs to a different cluster")
 		expectContains(t, w.fails("destroy", "-auto-approve", "-refresh=false"), "belongs to a different cluster")
 		expectEqual(t, "writes to the other cluster", other.drainWrites(), "")
+
+		// As when a cloud's provider finds that the cluster was deleted.
+		w.lateConnection(home)
+		w.run("state", "rm", "terraform_data.host")
+		expectContains(t, w.fails("destroy", "-auto-approve"), "gone for good", "state rm")
 	})
 }
 

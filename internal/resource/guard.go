@@ -85,7 +85,7 @@ func warnOfSuccessor(call *Call, summary string, was, here *Whereabouts) {
 
 func wrongCluster(a Absence, here *Whereabouts) error {
 	problem := &Problem{Summary: fmt.Sprintf("%s belongs to a different cluster", a.What)}
-	origin, found := fmt.Sprintf("It was created in %s.", a.Was), "It has no such object."
+	origin, found := fmt.Sprintf("It was created in %s.", a.Was), "It does not have the object that the state records."
 	remedy := "Point the provider back at the first cluster. If this one does replace it"
 	if a.Namesake {
 		found = "It has another object of that name, which Hawser will not change or delete."

@@ -129,12 +129,20 @@ func (c *Call) Revisit(state value.Object, memory *Memory) (*Target, error) {
 
 // Return is Connect for the deletion of a state's object.
 func (c *Call) Return(state value.Object, memory Memory) (*Target, error) {
-	target, err := c.Connect(state)
+	target, err := c.connect(state)
+	if errors.Is(err, cluster.ErrUnknown) {
+		return nil, &Problem{
+			Summary: "The cluster is not known",
+			Detail:  "The connection depends on a resource that does not exist, so nothing can be deleted through it.\n\n" + forgetAdvice,
+		}
+	}
 	if err != nil {
-		return c.reconnect(memory.Cluster, err)
+		return c.reconnect(memory.Cluster, cannotConnect(err))
 	}
 	return target, nil
 }
+
+const forgetAdvice = "If the cluster is gone for good, forget its objects with `terraform state rm ADDRESS`."
 
 // reconnect serves a state whose connection has gone from the provider block.
 // It may only have been renamed.
@@ -148,8 +156,7 @@ func (c *Call) reconnect(was *Whereabouts, cause error) (*Target, error) {
 		}
 	}
 	if problem, ok := errors.AsType[*Problem](cause); ok {
-		problem.Detail += "\n\nThe state has objects in " + was.URL + ". Keep that connection until they are destroyed or moved. " +
-			"If the cluster is gone for good, forget them with `terraform state rm ADDRESS`."
+		problem.Detail += "\n\nThe state has objects in " + was.URL + ". Keep that connection until they are destroyed or moved. " + forgetAdvice
 	}
 	return nil, cause
 }
