@@ -48,7 +48,7 @@ resource "kubernetes_manifest" "large" {
 output "name" { value = kubernetes_manifest.generated.object.metadata.name }
 output "ready" { value = kubernetes_manifest.app.object.status.readyReplicas }
 output "limit" {
-  value     = kubernetes_manifest.app.object.spec.revisionHistoryLimit
+  value     = try(jsondecode(kubernetes_manifest.app.object.spec), kubernetes_manifest.app.object.spec).revisionHistoryLimit
   sensitive = true
 }`)
 		w.write("large.txt", strings.Repeat("0123456789", 30_000))

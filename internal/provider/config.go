@@ -12,6 +12,7 @@ import (
 
 	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/resource"
+	"hawser.local/hawser/internal/resource/manifest"
 	"hawser.local/hawser/internal/value"
 )
 
@@ -26,6 +27,7 @@ func (s *Server) ValidateProviderConfig(ctx context.Context, request *tfprotov6.
 func (s *Server) ConfigureProvider(ctx context.Context, request *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
 	// Under a debugger one process serves many runs, so each gets a new session.
 	s.session = &resource.Session{}
+	manifest.SuitCLI(request.TerraformVersion)
 	return &tfprotov6.ConfigureProviderResponse{Diagnostics: s.handle(ctx, "the provider", func(x *exchange) error {
 		return configure(x.Session, x.decode(request.Config, configSchema.Type()))
 	})}, nil

@@ -114,11 +114,6 @@ func (Form) Holds(state value.Object) (object.Ref, string) {
 	return shown.Ref(), shown.UID()
 }
 
-// LastSeen implements resource.Form.
-func (Form) LastSeen(state value.Object) object.Object {
-	return object.Object{"spec": value.Plain(value.Block(state["object"])["spec"])}
-}
-
 // Locate implements resource.Form.
 func (Form) Locate(state value.Object, path object.Path) (value.Path, int) {
 	argument := value.Path{"manifest"}

@@ -51,7 +51,7 @@ func objectAttribute() *tfprotov6.SchemaAttribute {
 			resource.Computed("labels", resource.StringMap, ""),
 			resource.Sensitive(resource.Computed("annotations", resource.StringMap, "")),
 		),
-		resource.Sensitive(resource.Computed("spec", tftypes.DynamicPseudoType, "")),
+		resource.Sensitive(resource.Computed("spec", tftypes.DynamicPseudoType, "Under Terraform 1.9 this is JSON text, for `jsondecode`.")),
 		resource.Sensitive(resource.Computed("data", tftypes.DynamicPseudoType, "")),
 		resource.Computed("status", tftypes.DynamicPseudoType, ""),
 	)

@@ -13,12 +13,6 @@ import (
 // Placeholder stands in `manifest` for a Secret's live value, which Terraform would print.
 const Placeholder = "(value in the cluster)"
 
-// The parts of `object`.
-var (
-	bodyParts     = []string{"apiVersion", "kind", "spec", "data", "status"}
-	metadataParts = []string{"name", "namespace", "generateName", "uid", "resourceVersion", "creationTimestamp", "generation", "finalizers", "labels", "annotations"}
-)
-
 // Draft implements resource.Form.
 func (Form) Draft(config, prior value.Object, _ *resource.Memory) value.Object {
 	draft := maps.Clone(config)
@@ -81,18 +75,6 @@ func fill(planned, actual any) any {
 		value.Put(filled, name, fill(v, value.Block(actual)[name]))
 	}
 	return filled
-}
-
-func show(live object.Object) value.Object {
-	shown, metadata := value.Object{}, value.Object{}
-	for _, name := range bodyParts {
-		value.Put(shown, name, live[name])
-	}
-	for _, name := range metadataParts {
-		value.Put(metadata, name, live.Get("metadata", name))
-	}
-	shown["metadata"] = metadata
-	return shown
 }
 
 // Refresh implements resource.Form.
