@@ -130,7 +130,10 @@ const matchingConfiguration = `
 locals {
   names = { for way in ["create", "apply", "server"] : way => "${var.namespace}-${way}" }
 }
-variable "spare" { default = { spare = "label" } }
+variable "spare" {
+  type    = map(string)
+  default = { spare = "label" }
+}
 
 resource "kubernetes_deployment_v1" "it" {
   for_each = local.names

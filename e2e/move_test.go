@@ -7,6 +7,7 @@ import (
 
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/testcluster/tfcli"
+	"hawser.local/hawser/internal/testcluster/toolbox"
 )
 
 // The same four objects in each way of writing them. While var.spare is set, each has a field to remove.
@@ -99,42 +100,60 @@ resource "kubernetes_namespace_v1" "it" {
 `
 )
 
-// movingForm is one way to write the objects. In its address and block, KIND stands for each of them.
-type movingForm struct{ address, block, whole string }
+// movingForm is one way to write an object: the form of its address, in which KIND stands for the kind.
+type movingForm string
 
-var (
-	asUnversioned = movingForm{address: "kubernetes_KIND.it", whole: strings.ReplaceAll(movingTyped, "_v1", "")}
-	asTyped       = movingForm{address: "kubernetes_KIND_v1.it", whole: movingTyped}
-	asManifest    = movingForm{address: "kubernetes_manifest.KIND", block: `resource "kubernetes_manifest" "KIND" { manifest = yamldecode(local.yaml.KIND) }`}
-	asKubectl     = movingForm{address: "kubectl_manifest.KIND", block: `resource "kubectl_manifest" "KIND" {
-  yaml_body         = local.yaml.KIND
-  server_side_apply = "KIND" == "service"
-  wait_for_rollout  = false
-}`}
+const (
+	asUnversioned movingForm = "kubernetes_KIND.it"
+	asTyped       movingForm = "kubernetes_KIND_v1.it"
+	asManifest    movingForm = "kubernetes_manifest.KIND"
+	asKubectl     movingForm = "kubectl_manifest.KIND"
 )
 
-func forEachMovingKind(text string) (all string) {
-	for _, kind := range []string{"deployment", "service", "secret", "namespace"} {
-		all += strings.ReplaceAll(text, "KIND", kind) + "\n"
-	}
-	return all
+// moving has the form of each kind.
+type moving map[string]movingForm
+
+// mixed gives the Deployment and the Secret the first form, and the other two objects the second.
+func mixed(first, second movingForm) moving {
+	return moving{"deployment": first, "secret": first, "service": second, "namespace": second}
 }
 
-func (f movingForm) config() string { return movingYAML + f.whole + forEachMovingKind(f.block) }
+func (m moving) address(kind string) string { return strings.ReplaceAll(string(m[kind]), "KIND", kind) }
+
+func (m moving) config() string {
+	config := movingYAML
+	for kind, form := range m {
+		switch form {
+		case asManifest:
+			config += fmt.Sprintf("resource \"kubernetes_manifest\" %[1]q { manifest = yamldecode(local.yaml.%[1]s) }\n", kind)
+		case asKubectl:
+			config += fmt.Sprintf("resource \"kubectl_manifest\" %[1]q {\n  yaml_body = local.yaml.%[1]s\n  server_side_apply = %t\n}\n", kind, kind == "service")
+		default:
+			_, body, _ := strings.Cut(movingTyped, "kubernetes_"+kind+"_v1")
+			body, _, _ = strings.Cut(body, "\nresource ")
+			config += `resource "` + strings.TrimSuffix(m.address(kind), ".it") + body + "\n"
+		}
+	}
+	return config
+}
 
 func movedBlock(from, to string) string {
 	return fmt.Sprintf("moved {\n  from = %s\n  to = %s\n}\n", from, to)
 }
 
 // move moves the objects, and checks that nothing is written. Only the given resources may show an update.
-func (w *workspace) move(from, to movingForm, respelt ...string) {
+func (w *workspace) move(from, to moving, respelt ...string) {
 	w.t.Helper()
-	w.config(to.config() + forEachMovingKind(movedBlock(from.address, to.address)))
+	config := to.config()
+	for kind := range to {
+		config += movedBlock(from.address(kind), to.address(kind))
+	}
+	w.config(config)
 	p := w.proxy()
 	plan := w.plan()
 	want := map[string]string{}
 	for _, kind := range respelt {
-		want[strings.ReplaceAll(to.address, "KIND", kind)] = "update"
+		want[to.address(kind)] = "update"
 	}
 	if got := plan.Actions(); fmt.Sprint(got) != fmt.Sprint(want) {
 		w.t.Errorf("the plan is %v, want %v:\n%s", got, want, plan.Text)
@@ -165,59 +184,54 @@ func (w *workspace) expectSpareToGo() {
 func TestMoveBetweenOwnTypes(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		w.needsCLI("1.8", "1.10")
-		w.config(asUnversioned.config())
+		first, second := mixed(asUnversioned, asManifest), mixed(asTyped, asUnversioned)
+		w.config(first.config())
 		w.apply()
-		w.move(asUnversioned, asTyped)
-		w.move(asTyped, asManifest, "secret")
-		w.expectSpareToGo()
-		w.SetVar("spare", "true")
-		w.apply()
-		w.cluster.kubectl("annotate", "deployment", "it", "by=hand")
-		w.move(asManifest, asUnversioned)
+		// A manifest never reported this, so a move must not undo it.
+		w.cluster.kubectl("annotate", "service", "it", "by=hand")
+		w.move(first, second)
+		w.move(second, mixed(asManifest, asManifest), "secret")
 		w.expectSpareToGo()
 	})
 }
 
-func TestMoveFromOtherProviders(t *testing.T) {
-	t.Parallel()
-	for name, c := range map[string]struct {
-		from, to movingForm
-		respelt  []string
-	}{
-		"kubectl to manifest":         {asKubectl, asManifest, []string{"secret"}},
-		"kubectl to typed":            {asKubectl, asTyped, nil},
-		"incumbent to versioned":      {asUnversioned, asTyped, nil},
-		"incumbent to manifest":       {asTyped, asManifest, []string{"secret"}},
-		"incumbent manifest to typed": {asManifest, asTyped, nil},
-	} {
-		t.Run(name, func(t *testing.T) {
-			forEachCLI(t, func(t *testing.T, w *workspace) {
-				w.needsCLI("1.8", "1.10")
-				config := c.from.config()
-				if c.from == asKubectl {
-					must(t, w.Use(try(tfcli.Kubectl(t.Context())).or(t)))
-					w.write("kubectl.tf", fmt.Sprintf("provider \"kubectl\" { config_path = %q }", w.cluster.Kubeconfig))
-				} else {
-					must(t, w.Use(incumbent(t)))
-					// hashicorp/kubernetes cannot apply stringData.
-					config = strings.NewReplacer("stringData", "data", "password: hunter2-hunter2, ${var.spare ? \"spare: x",
-						"password: aHVudGVyMi1odW50ZXIy, ${var.spare ? \"spare: eA==").Replace(config)
-				}
-				w.config(config)
-				w.apply()
-				switch {
-				case c.from == asUnversioned:
-					// The moved blocks alone change the provider. The old one loses its block, and is configured by the environment.
-					w.Env["KUBE_CONFIG_PATH"] = w.cluster.Kubeconfig
-					must(t, w.Use(hawser(t)))
-				case c.from != asKubectl:
-					w.switchTo(hawser(t))
-				}
-				w.move(c.from, c.to, c.respelt...)
-				w.expectSpareToGo()
-			})
-		})
-	}
+func TestMoveFromKubectlManifest(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		w.needsCLI("1.8", "1.10")
+		must(t, w.Use(try(tfcli.Kubectl(t.Context())).or(t)))
+		w.write("kubectl.tf", fmt.Sprintf("provider \"kubectl\" { config_path = %q }", w.cluster.Kubeconfig))
+		from := mixed(asKubectl, asKubectl)
+		w.config(from.config())
+		w.apply()
+		// Between them, the two CLIs move each object to each form.
+		if w.cli == toolbox.Terraform {
+			w.move(from, mixed(asManifest, asTyped), "secret")
+		} else {
+			w.move(from, mixed(asTyped, asManifest))
+		}
+		w.expectSpareToGo()
+	})
+}
+
+func TestMoveFromTheIncumbent(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		w.needsCLI("1.8", "1.10")
+		from := moving{"deployment": asUnversioned, "secret": asUnversioned, "service": asManifest, "namespace": asUnversioned}
+		must(t, w.Use(incumbent(t)))
+		w.config(from.config())
+		w.apply()
+		if w.cli == toolbox.Terraform {
+			// The moved blocks alone change the provider. The old one loses its block, and is configured by the environment.
+			w.Env["KUBE_CONFIG_PATH"] = w.cluster.Kubeconfig
+			must(t, w.Use(hawser(t)))
+			w.move(from, mixed(asManifest, asTyped), "secret")
+		} else {
+			// OpenTofu would look for the old one under its own registry's name, which the mirror lacks.
+			w.switchTo(hawser(t))
+			w.move(from, mixed(asTyped, asTyped))
+		}
+		w.expectSpareToGo()
+	})
 }
 
 func TestMoveBetweenAPIVersions(t *testing.T) {
@@ -257,7 +271,7 @@ resource "kubernetes_horizontal_pod_autoscaler%s" "it" {
 		w.apply()
 		p := w.proxy()
 		w.config(autoscaler("_v2", long) + movedBlock(address(""), address("_v2")))
-		w.expectActions(map[string]string{})
+		expectContains(t, w.run("plan"), "0 to add, 0 to change, 0 to destroy")
 		w.config(autoscaler("_v1", short) + movedBlock(address(""), address("_v1")))
 		expectContains(t, w.apply(), "0 added, 0 changed, 0 destroyed")
 		w.config(autoscaler("_v2", long) + movedBlock(address("_v1"), address("_v2")))
