@@ -106,6 +106,8 @@ type Field struct {
 	// Alias is a deprecated sibling in the API that must be sent with the same
 	// value. Otherwise the server restores a removed value from it.
 	Alias string
+	// CopiedFrom is a sibling map, named as in the API, from which the server fills in the keys that this one lacks.
+	CopiedFrom string
 	// Shorthand makes an Unsent argument stand for a value of a sibling.
 	Shorthand *Shorthand
 }
@@ -182,6 +184,8 @@ const (
 	Gated
 	// NotOnWindows fields get no Default in a Windows pod, which may not have them.
 	NotOnWindows
+	// Atomic structs are owned as a whole, not field by field.
+	Atomic
 )
 
 // Is reports whether the field has any of the flags.

@@ -23,7 +23,7 @@ var objectMetaFields = Struct{Fields: []Field{
 	{Name: "generation", API: "generation", Encoding: Integer, Flags: ReadOnly | ZeroIsUnset, Description: "A sequence number representing a specific generation of the desired state."},
 	{Name: "labels", API: "labels", Shape: Map, Description: "Map of string keys and values that can be used to organize and categorize (scope and select) objects."},
 	{Name: "annotations", API: "annotations", Shape: Map, Description: "Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata."},
-	{Name: "owner_reference", API: "ownerReferences", Encoding: Nested, Shape: List, Struct: &ownerReferenceFields, Keys: []string{"uid"}, Description: "List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected."},
+	{Name: "owner_reference", API: "ownerReferences", Encoding: Nested, Shape: List, Flags: Atomic, Struct: &ownerReferenceFields, Keys: []string{"uid"}, Description: "List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected."},
 	{Name: "finalizers", API: "finalizers", Shape: List, Description: "Must be empty before the object is deleted from the registry."},
 }}
 
@@ -93,7 +93,7 @@ var iscsiVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "portals", API: "portals", Shape: List, Description: "portals is the iSCSI Target Portal List. The portal is either an IP or ip_addr:port if the port is other than default (typically TCP ports 860 and 3260)."},
 	{Name: "chap_auth_discovery", API: "chapAuthDiscovery", Encoding: Boolean, Flags: ZeroIsUnset, Description: "chapAuthDiscovery defines whether support iSCSI Discovery CHAP authentication."},
 	{Name: "chap_auth_session", API: "chapAuthSession", Encoding: Boolean, Flags: ZeroIsUnset, Description: "chapAuthSession defines whether support iSCSI Session CHAP authentication."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Struct: &localObjectReferenceFields, MaxItems: 1, Description: "secretRef is the CHAP Secret for iSCSI target and initiator authentication."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Atomic, Struct: &localObjectReferenceFields, MaxItems: 1, Description: "secretRef is the CHAP Secret for iSCSI target and initiator authentication."},
 	{Name: "initiator_name", API: "initiatorName", Flags: ZeroIsUnset, Description: "initiatorName is the custom iSCSI Initiator Name."},
 }}
 
@@ -120,14 +120,14 @@ var rbdVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "rbd_pool", API: "pool", Flags: ZeroIsUnset, Default: "rbd", Implied: "rbd", Description: "pool is the rados pool name. Default is rbd."},
 	{Name: "rados_user", API: "user", Flags: ZeroIsUnset, Default: "admin", Implied: "admin", Description: "user is the rados user name. Default is admin."},
 	{Name: "keyring", API: "keyring", Flags: ServerAssigned | ZeroIsUnset, Implied: "/etc/ceph/keyring", Description: "keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Struct: &localObjectReferenceFieldsInPod, MaxItems: 1, Description: "secretRef is name of the authentication secret for RBDUser."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Atomic, Struct: &localObjectReferenceFieldsInPod, MaxItems: 1, Description: "secretRef is name of the authentication secret for RBDUser."},
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "readOnly here will force the ReadOnly setting in VolumeMounts."},
 }}
 
 var flexVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "driver", API: "driver", Flags: Required, Description: "driver is the name of the driver to use for this volume."},
 	{Name: "fs_type", API: "fsType", Flags: ZeroIsUnset, Description: "fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Struct: &localObjectReferenceFieldsInPod, MaxItems: 1, Description: "secretRef is Optional: secretRef is reference to the secret object containing sensitive information to pass to the plugin scripts."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Atomic, Struct: &localObjectReferenceFieldsInPod, MaxItems: 1, Description: "secretRef is Optional: secretRef is reference to the secret object containing sensitive information to pass to the plugin scripts."},
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Description: "readOnly is Optional: defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."},
 	{Name: "options", API: "options", Shape: Map, Description: "options is Optional: this field holds extra command options if any."},
 }}
@@ -136,7 +136,7 @@ var cinderVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "volume_id", API: "volumeID", Flags: Required, Description: "volumeID used to identify the volume in cinder."},
 	{Name: "fs_type", API: "fsType", Flags: ZeroIsUnset, Description: "fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system."},
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Description: "readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Struct: &localObjectReferenceFields, MaxItems: 1, Description: "secretRef is optional: points to a secret object containing parameters used to connect to OpenStack."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Atomic, Struct: &localObjectReferenceFields, MaxItems: 1, Description: "secretRef is optional: points to a secret object containing parameters used to connect to OpenStack."},
 }}
 
 var cephFSVolumeSourceFields = Struct{Fields: []Field{
@@ -144,7 +144,7 @@ var cephFSVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "path", API: "path", Flags: ZeroIsUnset, Description: "path is Optional: Used as the mounted root, rather than the full Ceph tree, default is /."},
 	{Name: "user", API: "user", Flags: ZeroIsUnset, Description: "user is optional: User is the rados user name, default is admin."},
 	{Name: "secret_file", API: "secretFile", Flags: ZeroIsUnset, Description: "secretFile is Optional: SecretFile is the path to key ring for User, default is /etc/ceph/user.secret."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Struct: &localObjectReferenceFieldsInPod, MaxItems: 1, Description: "secretRef is Optional: SecretRef is reference to the authentication secret for User, default is empty."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Atomic, Struct: &localObjectReferenceFieldsInPod, MaxItems: 1, Description: "secretRef is Optional: SecretRef is reference to the authentication secret for User, default is empty."},
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Description: "readOnly is Optional: Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."},
 }}
 
@@ -166,8 +166,8 @@ var resourceFieldSelectorFields = Struct{Fields: []Field{
 
 var downwardAPIVolumeFileFields = Struct{Fields: []Field{
 	{Name: "path", API: "path", Flags: Required, Description: "Required: Path is the relative path name of the file to be created."},
-	{Name: "field_ref", API: "fieldRef", Encoding: Nested, Struct: &objectFieldSelectorFields, MaxItems: 1, Description: "Required: Selects a field of the pod: only annotations, labels, name, namespace and uid are supported."},
-	{Name: "resource_field_ref", API: "resourceFieldRef", Encoding: Nested, Struct: &resourceFieldSelectorFields, MaxItems: 1, Description: "Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, requests.cpu and requests.memory) are currently supported."},
+	{Name: "field_ref", API: "fieldRef", Encoding: Nested, Flags: Atomic, Struct: &objectFieldSelectorFields, MaxItems: 1, Description: "Required: Selects a field of the pod: only annotations, labels, name, namespace and uid are supported."},
+	{Name: "resource_field_ref", API: "resourceFieldRef", Encoding: Nested, Flags: Atomic, Struct: &resourceFieldSelectorFields, MaxItems: 1, Description: "Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, requests.cpu and requests.memory) are currently supported."},
 	{Name: "mode", API: "mode", Encoding: OctalText, Flags: ZeroIsUnset, Description: "The file's permissions, in octal, such as \"0644\"."},
 	{Name: "user", API: "user", Encoding: Integer, Flags: Gated, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
 }}
@@ -268,7 +268,7 @@ var labelSelectorFields = Struct{Fields: []Field{
 var clusterTrustBundleProjectionFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: ZeroIsUnset, Description: "Select a single ClusterTrustBundle by object name. Mutually-exclusive with signerName and labelSelector."},
 	{Name: "signer_name", API: "signerName", Flags: ZeroIsUnset, Description: "Select all ClusterTrustBundles that match this signer name."},
-	{Name: "label_selector", API: "labelSelector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "Select all ClusterTrustBundles that match this label selector."},
+	{Name: "label_selector", API: "labelSelector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "Select all ClusterTrustBundles that match this label selector."},
 	{Name: "optional", API: "optional", Encoding: Boolean, Description: "If true, don't block pod startup if the referenced ClusterTrustBundle(s) aren't available."},
 	{Name: "path", API: "path", Flags: Required, Description: "Relative path from the volume root to write the bundle."},
 	{Name: "user", API: "user", Encoding: Integer, Flags: Gated, Description: "user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser."},
@@ -309,7 +309,7 @@ var portworxVolumeSourceFields = Struct{Fields: []Field{
 var scaleIOVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "gateway", API: "gateway", Flags: Required, Description: "gateway is the host address of the ScaleIO API Gateway."},
 	{Name: "system", API: "system", Flags: Required, Description: "system is the name of the storage system as configured in ScaleIO."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Required, Struct: &localObjectReferenceFields, MaxItems: 1, Description: "secretRef references to the secret for ScaleIO user and other sensitive information."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Required | Atomic, Struct: &localObjectReferenceFields, MaxItems: 1, Description: "secretRef references to the secret for ScaleIO user and other sensitive information."},
 	{Name: "ssl_enabled", API: "sslEnabled", Encoding: Boolean, Flags: ZeroIsUnset, Description: "sslEnabled Flag enable/disable SSL communication with Gateway, default false."},
 	{Name: "protection_domain", API: "protectionDomain", Flags: ZeroIsUnset, Description: "protectionDomain is the name of the ScaleIO Protection Domain for the configured storage."},
 	{Name: "storage_pool", API: "storagePool", Flags: ZeroIsUnset, Description: "storagePool is the ScaleIO Storage Pool associated with the protection domain."},
@@ -324,7 +324,7 @@ var storageOSVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "volume_namespace", API: "volumeNamespace", Flags: ZeroIsUnset, Description: "volumeNamespace specifies the scope of the volume within StorageOS."},
 	{Name: "fs_type", API: "fsType", Flags: ZeroIsUnset, Description: "fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system."},
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Description: "readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Struct: &localObjectReferenceFields, MaxItems: 1, Description: "secretRef specifies the secret to use for obtaining the StorageOS API credentials."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Atomic, Struct: &localObjectReferenceFields, MaxItems: 1, Description: "secretRef specifies the secret to use for obtaining the StorageOS API credentials."},
 }}
 
 var csiVolumeSourceFields = Struct{Fields: []Field{
@@ -332,7 +332,7 @@ var csiVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Description: "readOnly specifies a read-only configuration for the volume."},
 	{Name: "fs_type", API: "fsType", Flags: ZeroIsUnset, Description: "fsType to mount. Ex. \"ext4\", \"xfs\", \"ntfs\"."},
 	{Name: "volume_attributes", API: "volumeAttributes", Shape: Map, Description: "volumeAttributes stores driver-specific properties that are passed to the CSI driver."},
-	{Name: "node_publish_secret_ref", API: "nodePublishSecretRef", Encoding: Nested, Struct: &localObjectReferenceFields, MaxItems: 1, Description: "nodePublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodePublishVolume..."},
+	{Name: "node_publish_secret_ref", API: "nodePublishSecretRef", Encoding: Nested, Flags: Atomic, Struct: &localObjectReferenceFields, MaxItems: 1, Description: "nodePublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodePublishVolume..."},
 }}
 
 var objectMetaFieldsInPod = Struct{Fields: []Field{
@@ -360,12 +360,12 @@ var typedObjectReferenceFields = Struct{Fields: []Field{
 
 var persistentVolumeClaimSpecFields = Struct{Fields: []Field{
 	{Name: "access_modes", API: "accessModes", Shape: Set, Description: "accessModes contains the desired access modes the volume should have."},
-	{Name: "selector", API: "selector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector is a label query over volumes to consider for binding."},
+	{Name: "selector", API: "selector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector is a label query over volumes to consider for binding."},
 	{Name: "resources", API: "resources", Encoding: Nested, Struct: &volumeResourceRequirementsFields, MaxItems: 1, Description: "resources represents the minimum resources the volume should have."},
 	{Name: "volume_name", API: "volumeName", Flags: ZeroIsUnset, Description: "volumeName is the binding reference to the PersistentVolume backing this claim."},
 	{Name: "storage_class_name", API: "storageClassName", Flags: ZeroIsUnset | DashIsEmpty, Description: "The storage class to ask for: \"\" means the default class, and \"-\" means none."},
 	{Name: "volume_mode", API: "volumeMode", Flags: ServerAssigned | ZeroIsUnset, Implied: "Filesystem", Description: "volumeMode defines what type of volume is required by the claim."},
-	{Name: "data_source", API: "dataSource", Encoding: Nested, Struct: &typedLocalObjectReferenceFields, MaxItems: 1, Description: "dataSource field can be used to specify either."},
+	{Name: "data_source", API: "dataSource", Encoding: Nested, Flags: Atomic, Struct: &typedLocalObjectReferenceFields, MaxItems: 1, Description: "dataSource field can be used to specify either."},
 	{Name: "data_source_ref", API: "dataSourceRef", Encoding: Nested, Flags: Gated, Struct: &typedObjectReferenceFields, MaxItems: 1, Description: "dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired."},
 	{Name: "volume_attributes_class_name", API: "volumeAttributesClassName", Flags: ZeroIsUnset | Gated, Description: "volumeAttributesClassName may be used to set the VolumeAttributesClass used by this claim."},
 }}
@@ -467,11 +467,11 @@ var fileKeySelectorFields = Struct{Fields: []Field{
 }}
 
 var envVarSourceFields = Struct{Fields: []Field{
-	{Name: "field_ref", API: "fieldRef", Encoding: Nested, Struct: &objectFieldSelectorFields, MaxItems: 1, Description: "Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`, spec.nodeName..."},
-	{Name: "resource_field_ref", API: "resourceFieldRef", Encoding: Nested, Struct: &resourceFieldSelectorFields, MaxItems: 1, Description: "Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory..."},
-	{Name: "config_map_key_ref", API: "configMapKeyRef", Encoding: Nested, Struct: &configMapKeySelectorFields, MaxItems: 1, Description: "Selects a key of a ConfigMap."},
-	{Name: "secret_key_ref", API: "secretKeyRef", Encoding: Nested, Struct: &secretKeySelectorFields, MaxItems: 1, Description: "Selects a key of a secret in the pod's namespace."},
-	{Name: "file_key_ref", API: "fileKeyRef", Encoding: Nested, Flags: Gated, Struct: &fileKeySelectorFields, MaxItems: 1, Description: "FileKeyRef selects a key of the env file. Requires the EnvFiles feature gate to be enabled."},
+	{Name: "field_ref", API: "fieldRef", Encoding: Nested, Flags: Atomic, Struct: &objectFieldSelectorFields, MaxItems: 1, Description: "Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`, spec.nodeName..."},
+	{Name: "resource_field_ref", API: "resourceFieldRef", Encoding: Nested, Flags: Atomic, Struct: &resourceFieldSelectorFields, MaxItems: 1, Description: "Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory..."},
+	{Name: "config_map_key_ref", API: "configMapKeyRef", Encoding: Nested, Flags: Atomic, Struct: &configMapKeySelectorFields, MaxItems: 1, Description: "Selects a key of a ConfigMap."},
+	{Name: "secret_key_ref", API: "secretKeyRef", Encoding: Nested, Flags: Atomic, Struct: &secretKeySelectorFields, MaxItems: 1, Description: "Selects a key of a secret in the pod's namespace."},
+	{Name: "file_key_ref", API: "fileKeyRef", Encoding: Nested, Flags: Gated | Atomic, Struct: &fileKeySelectorFields, MaxItems: 1, Description: "FileKeyRef selects a key of the env file. Requires the EnvFiles feature gate to be enabled."},
 }}
 
 var envVarFields = Struct{Fields: []Field{
@@ -487,7 +487,7 @@ var resourceClaimFields = Struct{Fields: []Field{
 
 var resourceRequirementsFields = Struct{Fields: []Field{
 	{Name: "limits", API: "limits", Encoding: Quantity, Shape: Map, Flags: ServerAssigned, Description: "Limits describes the maximum amount of compute resources allowed."},
-	{Name: "requests", API: "requests", Encoding: Quantity, Shape: Map, Flags: ServerAssigned, Description: "Requests describes the minimum amount of compute resources required."},
+	{Name: "requests", API: "requests", Encoding: Quantity, Shape: Map, Flags: ServerAssigned, CopiedFrom: "limits", Description: "Requests describes the minimum amount of compute resources required."},
 	{Name: "claim", API: "claims", Encoding: Nested, Shape: List, Flags: Gated, Struct: &resourceClaimFields, Keys: []string{"name"}, Description: "Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container."},
 }}
 
@@ -693,24 +693,24 @@ var nodeSelectorTermFields = Struct{Fields: []Field{
 }}
 
 var nodeSelectorFields = Struct{Fields: []Field{
-	{Name: "node_selector_term", API: "nodeSelectorTerms", Encoding: Nested, Shape: List, Struct: &nodeSelectorTermFields, Description: "Required. A list of node selector terms."},
+	{Name: "node_selector_term", API: "nodeSelectorTerms", Encoding: Nested, Shape: List, Flags: Atomic, Struct: &nodeSelectorTermFields, Description: "Required. A list of node selector terms."},
 }}
 
 var preferredSchedulingTermFields = Struct{Fields: []Field{
 	{Name: "weight", API: "weight", Encoding: Integer, Flags: Required, Description: "Weight associated with matching the corresponding nodeSelectorTerm, in the range 1-100."},
-	{Name: "preference", API: "preference", Encoding: Nested, Flags: Required, Struct: &nodeSelectorTermFields, MaxItems: 1, Description: "A node selector term, associated with the corresponding weight."},
+	{Name: "preference", API: "preference", Encoding: Nested, Flags: Required | Atomic, Struct: &nodeSelectorTermFields, MaxItems: 1, Description: "A node selector term, associated with the corresponding weight."},
 }}
 
 var nodeAffinityFields = Struct{Fields: []Field{
-	{Name: "required_during_scheduling_ignored_during_execution", API: "requiredDuringSchedulingIgnoredDuringExecution", Encoding: Nested, Struct: &nodeSelectorFields, MaxItems: 1, Description: "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node."},
+	{Name: "required_during_scheduling_ignored_during_execution", API: "requiredDuringSchedulingIgnoredDuringExecution", Encoding: Nested, Flags: Atomic, Struct: &nodeSelectorFields, MaxItems: 1, Description: "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node."},
 	{Name: "preferred_during_scheduling_ignored_during_execution", API: "preferredDuringSchedulingIgnoredDuringExecution", Encoding: Nested, Shape: List, Struct: &preferredSchedulingTermFields, Description: "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates..."},
 }}
 
 var podAffinityTermFields = Struct{Fields: []Field{
-	{Name: "label_selector", API: "labelSelector", Encoding: Nested, Struct: &labelSelectorFields, Description: "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods."},
+	{Name: "label_selector", API: "labelSelector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, Description: "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods."},
 	{Name: "namespaces", API: "namespaces", Shape: Set, Description: "namespaces specifies a static list of namespace names that the term applies to."},
 	{Name: "topology_key", API: "topologyKey", Flags: Required, Description: "This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching the labelSelector in the specified namespaces, where..."},
-	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Struct: &labelSelectorFields, Description: "A label query over the set of namespaces that the term applies to."},
+	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, Description: "A label query over the set of namespaces that the term applies to."},
 	{Name: "match_label_keys", API: "matchLabelKeys", Shape: List, Flags: Gated, Description: "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration."},
 	{Name: "mismatch_label_keys", API: "mismatchLabelKeys", Shape: List, Flags: Gated, Description: "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration."},
 }}
@@ -768,7 +768,7 @@ var topologySpreadConstraintFields = Struct{Fields: []Field{
 	{Name: "max_skew", API: "maxSkew", Encoding: Integer, Default: int64(1), Description: "MaxSkew describes the degree to which pods may be unevenly distributed."},
 	{Name: "topology_key", API: "topologyKey", Flags: ZeroIsUnset, Description: "TopologyKey is the key of node labels. Nodes that have a label with this key and identical values are considered to be in the same topology."},
 	{Name: "when_unsatisfiable", API: "whenUnsatisfiable", Flags: ZeroIsUnset, Default: "DoNotSchedule", Description: "WhenUnsatisfiable indicates how to deal with a pod if it doesn't satisfy the spread constraint."},
-	{Name: "label_selector", API: "labelSelector", Encoding: Nested, Struct: &labelSelectorFields, Description: "LabelSelector is used to find matching pods."},
+	{Name: "label_selector", API: "labelSelector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, Description: "LabelSelector is used to find matching pods."},
 	{Name: "min_domains", API: "minDomains", Encoding: Integer, Flags: ZeroIsUnset, Description: "MinDomains indicates a minimum number of eligible domains."},
 	{Name: "node_affinity_policy", API: "nodeAffinityPolicy", Flags: ZeroIsUnset, Description: "NodeAffinityPolicy indicates how we will treat Pod's nodeAffinity/nodeSelector when calculating pod topology spread skew."},
 	{Name: "node_taints_policy", API: "nodeTaintsPolicy", Flags: ZeroIsUnset, Description: "NodeTaintsPolicy indicates how we will treat node taints when calculating pod topology spread skew."},
@@ -787,6 +787,12 @@ var podResourceClaimFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: Required, Description: "Name uniquely identifies this resource claim inside the pod."},
 	{Name: "resource_claim_name", API: "resourceClaimName", Flags: ZeroIsUnset, Description: "ResourceClaimName is the name of a ResourceClaim object in the same namespace as this pod."},
 	{Name: "resource_claim_template_name", API: "resourceClaimTemplateName", Flags: ZeroIsUnset | Gated, Description: "ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this pod."},
+}}
+
+var resourceRequirementsFieldsInPod = Struct{Fields: []Field{
+	{Name: "limits", API: "limits", Encoding: Quantity, Shape: Map, Flags: ServerAssigned, Description: "Limits describes the maximum amount of compute resources allowed."},
+	{Name: "requests", API: "requests", Encoding: Quantity, Shape: Map, Flags: ServerAssigned, Description: "Requests describes the minimum amount of compute resources required."},
+	{Name: "claim", API: "claims", Encoding: Nested, Shape: List, Flags: Gated, Struct: &resourceClaimFields, Keys: []string{"name"}, Description: "Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container."},
 }}
 
 var podSchedulingGroupFields = Struct{Fields: []Field{
@@ -815,7 +821,7 @@ var podSpecFields = Struct{Fields: []Field{
 	{Name: "host_ipc", API: "hostIPC", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's ipc namespace. Optional: Default to false."},
 	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Flags: NotOnWindows, Default: false, Description: "Share a single process namespace between all of the containers in a pod."},
 	{Name: "security_context", API: "securityContext", Encoding: Nested, Struct: &podSecurityContextFields, MaxItems: 1, Description: "SecurityContext holds pod-level security attributes and common container settings."},
-	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
+	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled | Atomic, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value."},
 	{Name: "subdomain", API: "subdomain", Flags: ZeroIsUnset, Description: "If specified, the fully qualified Pod hostname will be \"<hostname>.<subdomain>.<pod namespace>.svc.<cluster domain>\"."},
 	{Name: "affinity", API: "affinity", Encoding: Nested, Struct: &affinityFields, MaxItems: 1, Description: "If specified, the pod's scheduling constraints."},
@@ -836,10 +842,10 @@ var podSpecFields = Struct{Fields: []Field{
 	{Name: "host_users", API: "hostUsers", Encoding: Boolean, Flags: Gated, Description: "Use the host's user namespace. Optional: Default to true."},
 	{Name: "scheduling_gate", API: "schedulingGates", Encoding: Nested, Shape: List, Struct: &podSchedulingGateFields, Keys: []string{"name"}, Description: "SchedulingGates is an opaque list of values that if specified will block scheduling the pod."},
 	{Name: "resource_claim", API: "resourceClaims", Encoding: Nested, Shape: List, Flags: Gated, Struct: &podResourceClaimFields, Keys: []string{"name"}, Description: "ResourceClaims defines which ResourceClaims must be allocated and reserved before the Pod is allowed to start."},
-	{Name: "resources", API: "resources", Encoding: Nested, Flags: Gated, Struct: &resourceRequirementsFields, MaxItems: 1, Description: "Resources is the total amount of CPU and Memory resources required by all containers in the pod."},
+	{Name: "resources", API: "resources", Encoding: Nested, Flags: Gated, Struct: &resourceRequirementsFieldsInPod, MaxItems: 1, Description: "Resources is the total amount of CPU and Memory resources required by all containers in the pod."},
 	{Name: "hostname_override", API: "hostnameOverride", Flags: ZeroIsUnset | Gated, Description: "HostnameOverride specifies an explicit override for the pod's hostname as perceived by the pod."},
 	{Name: "scheduling_group", API: "schedulingGroup", Encoding: Nested, Flags: Gated, Struct: &podSchedulingGroupFields, MaxItems: 1, Description: "SchedulingGroup provides a reference to the immediate scheduling runtime grouping object that this Pod belongs to."},
-	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Flags: Gated, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
+	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Flags: Gated | Atomic, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
 }}
 
 var podFields = Struct{Fields: []Field{
@@ -891,7 +897,7 @@ var resourceClaimFieldsInPod = Struct{Fields: []Field{
 	{Name: "request", API: "request", Flags: ReadOnly},
 }}
 
-var resourceRequirementsFieldsInPod = Struct{Fields: []Field{
+var resourceRequirementsFieldsInPod2 = Struct{Fields: []Field{
 	{Name: "limits", API: "limits", Encoding: Quantity, Shape: Map, Flags: ReadOnly},
 	{Name: "requests", API: "requests", Encoding: Quantity, Shape: Map, Flags: ReadOnly},
 	{Name: "claim", API: "claims", Encoding: Nested, Shape: List, Flags: ReadOnly, Struct: &resourceClaimFieldsInPod, Keys: []string{"name"}},
@@ -945,7 +951,7 @@ var containerStatusFields = Struct{Fields: []Field{
 	{Name: "container_id", API: "containerID", Flags: ReadOnly},
 	{Name: "started", API: "started", Encoding: Boolean, Flags: ReadOnly},
 	{Name: "allocated_resources", API: "allocatedResources", Encoding: Quantity, Shape: Map, Flags: ReadOnly},
-	{Name: "resources", API: "resources", Encoding: Nested, Flags: ReadOnly, Struct: &resourceRequirementsFieldsInPod},
+	{Name: "resources", API: "resources", Encoding: Nested, Flags: ReadOnly, Struct: &resourceRequirementsFieldsInPod2},
 	{Name: "volume_mount", API: "volumeMounts", Encoding: Nested, Shape: List, Flags: ReadOnly, Struct: &volumeMountStatusFields, Keys: []string{"mountPath"}},
 	{Name: "user", API: "user", Encoding: Nested, Flags: ReadOnly, Struct: &containerUserFields},
 	{Name: "allocated_resources_status", API: "allocatedResourcesStatus", Encoding: Nested, Shape: List, Flags: ReadOnly, Struct: &resourceStatusFields, Keys: []string{"name"}},
@@ -1018,7 +1024,7 @@ var podStatusFields = Struct{Fields: []Field{
 	{Name: "resource_claim_status", API: "resourceClaimStatuses", Encoding: Nested, Shape: List, Flags: ReadOnly, Struct: &podResourceClaimStatusFields, Keys: []string{"name"}},
 	{Name: "extended_resource_claim_status", API: "extendedResourceClaimStatus", Encoding: Nested, Flags: ReadOnly, Struct: &podExtendedResourceClaimStatusFields},
 	{Name: "allocated_resources", API: "allocatedResources", Encoding: Quantity, Shape: Map, Flags: ReadOnly},
-	{Name: "resources", API: "resources", Encoding: Nested, Flags: ReadOnly, Struct: &resourceRequirementsFieldsInPod},
+	{Name: "resources", API: "resources", Encoding: Nested, Flags: ReadOnly, Struct: &resourceRequirementsFieldsInPod2},
 	{Name: "node_allocatable_resource_claim_status", API: "nodeAllocatableResourceClaimStatuses", Encoding: Nested, Shape: List, Flags: ReadOnly, Struct: &nodeAllocatableResourceClaimStatusFields, Keys: []string{"resourceClaimName"}},
 	{Name: "volume_health", API: "volumeHealth", Encoding: Nested, Shape: List, Flags: ReadOnly, Struct: &podVolumeHealthFields, Keys: []string{"name"}},
 }}
@@ -1085,7 +1091,7 @@ var podSpecFieldsInPodTemplate = Struct{Fields: []Field{
 	{Name: "host_ipc", API: "hostIPC", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's ipc namespace. Optional: Default to false."},
 	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Flags: NotOnWindows, Default: false, Description: "Share a single process namespace between all of the containers in a pod."},
 	{Name: "security_context", API: "securityContext", Encoding: Nested, Struct: &podSecurityContextFields, MaxItems: 1, Description: "SecurityContext holds pod-level security attributes and common container settings."},
-	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
+	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled | Atomic, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value."},
 	{Name: "subdomain", API: "subdomain", Flags: ZeroIsUnset, Description: "If specified, the fully qualified Pod hostname will be \"<hostname>.<subdomain>.<pod namespace>.svc.<cluster domain>\"."},
 	{Name: "affinity", API: "affinity", Encoding: Nested, Struct: &affinityFields, MaxItems: 1, Description: "If specified, the pod's scheduling constraints."},
@@ -1109,7 +1115,7 @@ var podSpecFieldsInPodTemplate = Struct{Fields: []Field{
 	{Name: "resources", API: "resources", Encoding: Nested, Flags: Gated, Struct: &resourceRequirementsFieldsInPodTemplate, MaxItems: 1, Description: "Resources is the total amount of CPU and Memory resources required by all containers in the pod."},
 	{Name: "hostname_override", API: "hostnameOverride", Flags: ZeroIsUnset | Gated, Description: "HostnameOverride specifies an explicit override for the pod's hostname as perceived by the pod."},
 	{Name: "scheduling_group", API: "schedulingGroup", Encoding: Nested, Flags: Gated, Struct: &podSchedulingGroupFields, MaxItems: 1, Description: "SchedulingGroup provides a reference to the immediate scheduling runtime grouping object that this Pod belongs to."},
-	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Flags: Gated, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
+	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Flags: Gated | Atomic, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
 }}
 
 var podTemplateSpecFields = Struct{Fields: []Field{
@@ -1143,7 +1149,7 @@ var endpointAddressFields = Struct{Fields: []Field{
 	{Name: "ip", API: "ip", Flags: Required, Description: "The IP of this endpoint."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "The Hostname of this endpoint."},
 	{Name: "node_name", API: "nodeName", Flags: ZeroIsUnset, Description: "Optional: Node hosting this endpoint. This can be used to determine endpoints local to a node."},
-	{Name: "target_ref", API: "targetRef", Encoding: Nested, Struct: &objectReferenceFields, MaxItems: 1, Description: "Reference to object providing the endpoint."},
+	{Name: "target_ref", API: "targetRef", Encoding: Nested, Flags: Atomic, Struct: &objectReferenceFields, MaxItems: 1, Description: "Reference to object providing the endpoint."},
 }}
 
 var endpointPortFields = Struct{Fields: []Field{
@@ -1154,9 +1160,9 @@ var endpointPortFields = Struct{Fields: []Field{
 }}
 
 var endpointSubsetFields = Struct{Fields: []Field{
-	{Name: "address", API: "addresses", Encoding: Nested, Shape: Set, Struct: &endpointAddressFields, Description: "IP addresses which offer the related ports that are marked as ready."},
-	{Name: "not_ready_address", API: "notReadyAddresses", Encoding: Nested, Shape: Set, Struct: &endpointAddressFields, Description: "IP addresses which offer the related ports but are not currently marked as ready because they have not yet finished starting, have recently failed a..."},
-	{Name: "port", API: "ports", Encoding: Nested, Shape: Set, Struct: &endpointPortFields, Description: "Port numbers available on the related IP addresses."},
+	{Name: "address", API: "addresses", Encoding: Nested, Shape: Set, Flags: Atomic, Struct: &endpointAddressFields, Description: "IP addresses which offer the related ports that are marked as ready."},
+	{Name: "not_ready_address", API: "notReadyAddresses", Encoding: Nested, Shape: Set, Flags: Atomic, Struct: &endpointAddressFields, Description: "IP addresses which offer the related ports but are not currently marked as ready because they have not yet finished starting, have recently failed a..."},
+	{Name: "port", API: "ports", Encoding: Nested, Shape: Set, Flags: Atomic, Struct: &endpointPortFields, Description: "Port numbers available on the related IP addresses."},
 }}
 
 var endpointsFields = Struct{Fields: []Field{
@@ -1169,7 +1175,7 @@ var limitRangeItemFields = Struct{Fields: []Field{
 	{Name: "max", API: "max", Encoding: Quantity, Shape: Map, Description: "Max usage constraints on this kind by resource name."},
 	{Name: "min", API: "min", Encoding: Quantity, Shape: Map, Description: "Min usage constraints on this kind by resource name."},
 	{Name: "default", API: "default", Encoding: Quantity, Shape: Map, Description: "Default resource requirement limit value by resource name if resource limit is omitted."},
-	{Name: "default_request", API: "defaultRequest", Encoding: Quantity, Shape: Map, Flags: ServerAssigned, Description: "DefaultRequest is the default resource requirement request value by resource name if resource request is omitted."},
+	{Name: "default_request", API: "defaultRequest", Encoding: Quantity, Shape: Map, Flags: ServerAssigned, CopiedFrom: "default", Description: "DefaultRequest is the default resource requirement request value by resource name if resource request is omitted."},
 	{Name: "max_limit_request_ratio", API: "maxLimitRequestRatio", Encoding: Quantity, Shape: Map, Description: "MaxLimitRequestRatio if specified, the named resource must have a request and limit that are both non-zero where limit divided by request is less than or..."},
 }}
 
@@ -1190,7 +1196,7 @@ var objectMetaFieldsInNamespace = Struct{Fields: []Field{
 	{Name: "generation", API: "generation", Encoding: Integer, Flags: ReadOnly | ZeroIsUnset, Description: "A sequence number representing a specific generation of the desired state."},
 	{Name: "labels", API: "labels", Shape: Map, Description: "Map of string keys and values that can be used to organize and categorize (scope and select) objects."},
 	{Name: "annotations", API: "annotations", Shape: Map, Description: "Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata."},
-	{Name: "owner_reference", API: "ownerReferences", Encoding: Nested, Shape: List, Struct: &ownerReferenceFields, Keys: []string{"uid"}, Description: "List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected."},
+	{Name: "owner_reference", API: "ownerReferences", Encoding: Nested, Shape: List, Flags: Atomic, Struct: &ownerReferenceFields, Keys: []string{"uid"}, Description: "List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected."},
 	{Name: "finalizers", API: "finalizers", Shape: List, Description: "Must be empty before the object is deleted from the registry."},
 }}
 
@@ -1230,7 +1236,7 @@ var rbdPersistentVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "rbd_pool", API: "pool", Flags: ZeroIsUnset, Default: "rbd", Implied: "rbd", Description: "pool is the rados pool name. Default is rbd."},
 	{Name: "rados_user", API: "user", Flags: ZeroIsUnset, Default: "admin", Implied: "admin", Description: "user is the rados user name. Default is admin."},
 	{Name: "keyring", API: "keyring", Flags: ServerAssigned | ZeroIsUnset, Implied: "/etc/ceph/keyring", Description: "keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Struct: &secretReferenceFields, MaxItems: 1, Description: "secretRef is name of the authentication secret for RBDUser."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "secretRef is name of the authentication secret for RBDUser."},
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "readOnly here will force the ReadOnly setting in VolumeMounts."},
 }}
 
@@ -1244,7 +1250,7 @@ var iscsiPersistentVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "portals", API: "portals", Shape: List, Description: "portals is the iSCSI Target Portal List. The Portal is either an IP or ip_addr:port if the port is other than default (typically TCP ports 860 and 3260)."},
 	{Name: "chap_auth_discovery", API: "chapAuthDiscovery", Encoding: Boolean, Flags: ZeroIsUnset, Description: "chapAuthDiscovery defines whether support iSCSI Discovery CHAP authentication."},
 	{Name: "chap_auth_session", API: "chapAuthSession", Encoding: Boolean, Flags: ZeroIsUnset, Description: "chapAuthSession defines whether support iSCSI Session CHAP authentication."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Struct: &secretReferenceFields, MaxItems: 1, Description: "secretRef is the CHAP Secret for iSCSI target and initiator authentication."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "secretRef is the CHAP Secret for iSCSI target and initiator authentication."},
 	{Name: "initiator_name", API: "initiatorName", Flags: ZeroIsUnset, Description: "initiatorName is the custom iSCSI Initiator Name."},
 }}
 
@@ -1252,7 +1258,7 @@ var cinderPersistentVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "volume_id", API: "volumeID", Flags: Required, Description: "volumeID used to identify the volume in cinder."},
 	{Name: "fs_type", API: "fsType", Flags: ZeroIsUnset, Description: "fsType Filesystem type to mount. Must be a filesystem type supported by the host operating system."},
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Description: "readOnly is Optional: Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Struct: &secretReferenceFields, MaxItems: 1, Description: "secretRef is Optional: points to a secret object containing parameters used to connect to OpenStack."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "secretRef is Optional: points to a secret object containing parameters used to connect to OpenStack."},
 }}
 
 var cephFSPersistentVolumeSourceFields = Struct{Fields: []Field{
@@ -1260,14 +1266,14 @@ var cephFSPersistentVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "path", API: "path", Flags: ZeroIsUnset, Description: "path is Optional: Used as the mounted root, rather than the full Ceph tree, default is /."},
 	{Name: "user", API: "user", Flags: ZeroIsUnset, Description: "user is Optional: User is the rados user name, default is admin."},
 	{Name: "secret_file", API: "secretFile", Flags: ZeroIsUnset, Description: "secretFile is Optional: SecretFile is the path to key ring for User, default is /etc/ceph/user.secret."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Struct: &secretReferenceFields, MaxItems: 1, Description: "secretRef is Optional: SecretRef is reference to the authentication secret for User, default is empty."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "secretRef is Optional: SecretRef is reference to the authentication secret for User, default is empty."},
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Description: "readOnly is Optional: Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."},
 }}
 
 var flexPersistentVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "driver", API: "driver", Flags: Required, Description: "driver is the name of the driver to use for this volume."},
 	{Name: "fs_type", API: "fsType", Flags: ZeroIsUnset, Description: "fsType is the Filesystem type to mount. Must be a filesystem type supported by the host operating system."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Struct: &secretReferenceFields, MaxItems: 1, Description: "secretRef is Optional: SecretRef is reference to the secret object containing sensitive information to pass to the plugin scripts."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "secretRef is Optional: SecretRef is reference to the secret object containing sensitive information to pass to the plugin scripts."},
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Description: "readOnly is Optional: defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."},
 	{Name: "options", API: "options", Shape: Map, Description: "options is Optional: this field holds extra command options if any."},
 }}
@@ -1282,7 +1288,7 @@ var azureFilePersistentVolumeSourceFields = Struct{Fields: []Field{
 var scaleIOPersistentVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "gateway", API: "gateway", Flags: Required, Description: "gateway is the host address of the ScaleIO API Gateway."},
 	{Name: "system", API: "system", Flags: Required, Description: "system is the name of the storage system as configured in ScaleIO."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Required, Struct: &secretReferenceFields, MaxItems: 1, Description: "secretRef references to the secret for ScaleIO user and other sensitive information."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Required | Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "secretRef references to the secret for ScaleIO user and other sensitive information."},
 	{Name: "ssl_enabled", API: "sslEnabled", Encoding: Boolean, Flags: ZeroIsUnset, Description: "sslEnabled is the flag to enable/disable SSL communication with Gateway, default false."},
 	{Name: "protection_domain", API: "protectionDomain", Flags: ZeroIsUnset, Description: "protectionDomain is the name of the ScaleIO Protection Domain for the configured storage."},
 	{Name: "storage_pool", API: "storagePool", Flags: ZeroIsUnset, Description: "storagePool is the ScaleIO Storage Pool associated with the protection domain."},
@@ -1302,7 +1308,7 @@ var storageOSPersistentVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "volume_namespace", API: "volumeNamespace", Flags: ZeroIsUnset, Description: "volumeNamespace specifies the scope of the volume within StorageOS."},
 	{Name: "fs_type", API: "fsType", Flags: ZeroIsUnset, Description: "fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system."},
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Description: "readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."},
-	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Struct: &objectReferenceFields, MaxItems: 1, Description: "secretRef specifies the secret to use for obtaining the StorageOS API credentials."},
+	{Name: "secret_ref", API: "secretRef", Encoding: Nested, Flags: Atomic, Struct: &objectReferenceFields, MaxItems: 1, Description: "secretRef specifies the secret to use for obtaining the StorageOS API credentials."},
 }}
 
 var csiPersistentVolumeSourceFields = Struct{Fields: []Field{
@@ -1311,11 +1317,11 @@ var csiPersistentVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Description: "readOnly value to pass to ControllerPublishVolumeRequest. Defaults to false (read/write)."},
 	{Name: "fs_type", API: "fsType", Flags: ZeroIsUnset, Description: "fsType to mount. Must be a filesystem type supported by the host operating system."},
 	{Name: "volume_attributes", API: "volumeAttributes", Shape: Map, Description: "volumeAttributes of the volume to publish."},
-	{Name: "controller_publish_secret_ref", API: "controllerPublishSecretRef", Encoding: Nested, Struct: &secretReferenceFields, MaxItems: 1, Description: "controllerPublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI..."},
-	{Name: "node_stage_secret_ref", API: "nodeStageSecretRef", Encoding: Nested, Struct: &secretReferenceFields, MaxItems: 1, Description: "nodeStageSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodeStageVolume and..."},
-	{Name: "node_publish_secret_ref", API: "nodePublishSecretRef", Encoding: Nested, Struct: &secretReferenceFields, MaxItems: 1, Description: "nodePublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodePublishVolume..."},
-	{Name: "controller_expand_secret_ref", API: "controllerExpandSecretRef", Encoding: Nested, Struct: &secretReferenceFields, MaxItems: 1, Description: "controllerExpandSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI..."},
-	{Name: "node_expand_secret_ref", API: "nodeExpandSecretRef", Encoding: Nested, Struct: &secretReferenceFields, MaxItems: 1, Description: "nodeExpandSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodeExpandVolume call."},
+	{Name: "controller_publish_secret_ref", API: "controllerPublishSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "controllerPublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI..."},
+	{Name: "node_stage_secret_ref", API: "nodeStageSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "nodeStageSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodeStageVolume and..."},
+	{Name: "node_publish_secret_ref", API: "nodePublishSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "nodePublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodePublishVolume..."},
+	{Name: "controller_expand_secret_ref", API: "controllerExpandSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "controllerExpandSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI..."},
+	{Name: "node_expand_secret_ref", API: "nodeExpandSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "nodeExpandSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodeExpandVolume call."},
 }}
 
 var persistentVolumeSourceFields = Struct{Fields: []Field{
@@ -1354,14 +1360,14 @@ var objectReferenceFieldsInPersistentVolume = Struct{Fields: []Field{
 }}
 
 var volumeNodeAffinityFields = Struct{Fields: []Field{
-	{Name: "required", API: "required", Encoding: Nested, Struct: &nodeSelectorFields, MaxItems: 1, Description: "required specifies hard node constraints that must be met."},
+	{Name: "required", API: "required", Encoding: Nested, Flags: Atomic, Struct: &nodeSelectorFields, MaxItems: 1, Description: "required specifies hard node constraints that must be met."},
 }}
 
 var persistentVolumeSpecFields = Struct{Fields: []Field{
 	{Name: "capacity", API: "capacity", Encoding: Quantity, Shape: Map, Description: "capacity is the description of the persistent volume's resources and capacity."},
 	{Name: "persistent_volume_source", Encoding: Nested, Flags: Required, Struct: &persistentVolumeSourceFields, MaxItems: 1, Description: "persistentVolumeSource is the actual volume backing the persistent volume."},
 	{Name: "access_modes", API: "accessModes", Shape: Set, Description: "accessModes contains all ways the volume can be mounted."},
-	{Name: "claim_ref", API: "claimRef", Encoding: Nested, Flags: ServerFilled, Struct: &objectReferenceFieldsInPersistentVolume, MaxItems: 1, Description: "claimRef is part of a bi-directional binding between PersistentVolume and PersistentVolumeClaim."},
+	{Name: "claim_ref", API: "claimRef", Encoding: Nested, Flags: ServerFilled | Atomic, Struct: &objectReferenceFieldsInPersistentVolume, MaxItems: 1, Description: "claimRef is part of a bi-directional binding between PersistentVolume and PersistentVolumeClaim."},
 	{Name: "persistent_volume_reclaim_policy", API: "persistentVolumeReclaimPolicy", Flags: ZeroIsUnset, Default: "Retain", Implied: "Retain", Description: "persistentVolumeReclaimPolicy defines what happens to a persistent volume when released from its claim."},
 	{Name: "storage_class_name", API: "storageClassName", Flags: ZeroIsUnset | DashIsEmpty, Description: "storageClassName is the name of StorageClass to which this persistent volume belongs."},
 	{Name: "mount_options", API: "mountOptions", Shape: Set, Description: "mountOptions is the list of mount options, e.g. [\"ro\", \"soft\"]."},
@@ -1384,12 +1390,12 @@ var persistentVolumeStatusFields = Struct{Fields: []Field{
 
 var persistentVolumeClaimSpecFieldsInPersistentVolumeClaim = Struct{Fields: []Field{
 	{Name: "access_modes", API: "accessModes", Shape: Set, Description: "accessModes contains the desired access modes the volume should have."},
-	{Name: "selector", API: "selector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector is a label query over volumes to consider for binding."},
+	{Name: "selector", API: "selector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector is a label query over volumes to consider for binding."},
 	{Name: "resources", API: "resources", Encoding: Nested, Struct: &volumeResourceRequirementsFields, MaxItems: 1, Description: "resources represents the minimum resources the volume should have."},
 	{Name: "volume_name", API: "volumeName", Flags: ServerAssigned | ZeroIsUnset, Description: "volumeName is the binding reference to the PersistentVolume backing this claim."},
 	{Name: "storage_class_name", API: "storageClassName", Flags: ServerAssigned | ZeroIsUnset | DashIsEmpty, Description: "The storage class to ask for: \"\" means the default class, and \"-\" means none."},
 	{Name: "volume_mode", API: "volumeMode", Flags: ServerAssigned | ZeroIsUnset, Implied: "Filesystem", Description: "volumeMode defines what type of volume is required by the claim."},
-	{Name: "data_source", API: "dataSource", Encoding: Nested, Flags: ServerFilled, Struct: &typedLocalObjectReferenceFields, MaxItems: 1, Description: "dataSource field can be used to specify either."},
+	{Name: "data_source", API: "dataSource", Encoding: Nested, Flags: ServerFilled | Atomic, Struct: &typedLocalObjectReferenceFields, MaxItems: 1, Description: "dataSource field can be used to specify either."},
 	{Name: "data_source_ref", API: "dataSourceRef", Encoding: Nested, Flags: ServerFilled | Gated, Struct: &typedObjectReferenceFields, MaxItems: 1, Description: "dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired."},
 	{Name: "volume_attributes_class_name", API: "volumeAttributesClassName", Flags: ZeroIsUnset | Gated, Description: "volumeAttributesClassName may be used to set the VolumeAttributesClass used by this claim."},
 }}
@@ -1447,7 +1453,7 @@ var podSpecFieldsInReplicationController = Struct{Fields: []Field{
 	{Name: "host_ipc", API: "hostIPC", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's ipc namespace. Optional: Default to false."},
 	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Flags: NotOnWindows, Default: false, Description: "Share a single process namespace between all of the containers in a pod."},
 	{Name: "security_context", API: "securityContext", Encoding: Nested, Flags: ServerFilled, Struct: &podSecurityContextFields, MaxItems: 1, Description: "SecurityContext holds pod-level security attributes and common container settings."},
-	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
+	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled | Atomic, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value."},
 	{Name: "subdomain", API: "subdomain", Flags: ZeroIsUnset, Description: "If specified, the fully qualified Pod hostname will be \"<hostname>.<subdomain>.<pod namespace>.svc.<cluster domain>\"."},
 	{Name: "affinity", API: "affinity", Encoding: Nested, Struct: &affinityFields, MaxItems: 1, Description: "If specified, the pod's scheduling constraints."},
@@ -1471,7 +1477,7 @@ var podSpecFieldsInReplicationController = Struct{Fields: []Field{
 	{Name: "resources", API: "resources", Encoding: Nested, Flags: Gated, Struct: &resourceRequirementsFieldsInPodTemplate, MaxItems: 1, Description: "Resources is the total amount of CPU and Memory resources required by all containers in the pod."},
 	{Name: "hostname_override", API: "hostnameOverride", Flags: ZeroIsUnset | Gated, Description: "HostnameOverride specifies an explicit override for the pod's hostname as perceived by the pod."},
 	{Name: "scheduling_group", API: "schedulingGroup", Encoding: Nested, Flags: Gated, Struct: &podSchedulingGroupFields, MaxItems: 1, Description: "SchedulingGroup provides a reference to the immediate scheduling runtime grouping object that this Pod belongs to."},
-	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Flags: Gated, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
+	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Flags: Gated | Atomic, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
 }}
 
 var podTemplateSpecFieldsInReplicationController = Struct{Fields: []Field{
@@ -1513,7 +1519,7 @@ var scopeSelectorFields = Struct{Fields: []Field{
 var resourceQuotaSpecFields = Struct{Fields: []Field{
 	{Name: "hard", API: "hard", Encoding: Quantity, Shape: Map, Description: "hard is the set of desired hard limits for each named resource."},
 	{Name: "scopes", API: "scopes", Shape: Set, Description: "A collection of filters that must match each object tracked by a quota."},
-	{Name: "scope_selector", API: "scopeSelector", Encoding: Nested, Struct: &scopeSelectorFields, MaxItems: 1, Description: "scopeSelector is also a collection of filters like scopes that must match each object tracked by a quota but expressed using ScopeSelectorOperator in..."},
+	{Name: "scope_selector", API: "scopeSelector", Encoding: Nested, Flags: Atomic, Struct: &scopeSelectorFields, MaxItems: 1, Description: "scopeSelector is also a collection of filters like scopes that must match each object tracked by a quota but expressed using ScopeSelectorOperator in..."},
 }}
 
 var resourceQuotaFields = Struct{Fields: []Field{
@@ -1630,8 +1636,8 @@ var serviceStatusFieldsInService = Struct{Fields: []Field{
 
 var serviceAccountFields = Struct{Fields: []Field{
 	{Name: "metadata", API: "metadata", Encoding: Nested, Flags: Required, Struct: &objectMetaFields, MaxItems: 1, Description: "Standard object's metadata."},
-	{Name: "secret", API: "secrets", Encoding: Nested, Shape: Set, Struct: &objectReferenceFields, Keys: []string{"name"}, Description: "Secrets is a list of the secrets in the same namespace that pods running using this ServiceAccount are allowed to use."},
-	{Name: "image_pull_secret", API: "imagePullSecrets", Encoding: Nested, Shape: Set, Struct: &localObjectReferenceFields, Description: "ImagePullSecrets is a list of references to secrets in the same namespace to use for pulling any images in pods that reference this ServiceAccount."},
+	{Name: "secret", API: "secrets", Encoding: Nested, Shape: Set, Flags: Atomic, Struct: &objectReferenceFields, Keys: []string{"name"}, Description: "Secrets is a list of the secrets in the same namespace that pods running using this ServiceAccount are allowed to use."},
+	{Name: "image_pull_secret", API: "imagePullSecrets", Encoding: Nested, Shape: Set, Flags: Atomic, Struct: &localObjectReferenceFields, Description: "ImagePullSecrets is a list of references to secrets in the same namespace to use for pulling any images in pods that reference this ServiceAccount."},
 	{Name: "automount_service_account_token", API: "automountServiceAccountToken", Encoding: Boolean, Default: true, Description: "AutomountServiceAccountToken indicates whether pods running as this service account should have an API token automatically mounted."},
 	{Name: "default_secret_name", Flags: ReadOnly | Unsent, Description: "Empty since Kubernetes 1.24."},
 }}
@@ -1644,14 +1650,14 @@ var objectMetaFieldsInServiceAccount = Struct{Fields: []Field{
 	{Name: "generation", API: "generation", Encoding: Integer, Flags: ReadOnly | ZeroIsUnset, Description: "A sequence number representing a specific generation of the desired state."},
 	{Name: "labels", API: "labels", Shape: Map, Description: "Map of string keys and values that can be used to organize and categorize (scope and select) objects."},
 	{Name: "annotations", API: "annotations", Shape: Map, Description: "Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata."},
-	{Name: "owner_reference", API: "ownerReferences", Encoding: Nested, Shape: List, Struct: &ownerReferenceFields, Keys: []string{"uid"}, Description: "List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected."},
+	{Name: "owner_reference", API: "ownerReferences", Encoding: Nested, Shape: List, Flags: Atomic, Struct: &ownerReferenceFields, Keys: []string{"uid"}, Description: "List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected."},
 	{Name: "finalizers", API: "finalizers", Shape: List, Description: "Must be empty before the object is deleted from the registry."},
 }}
 
 var serviceAccountFieldsInServiceAccount = Struct{Fields: []Field{
 	{Name: "metadata", API: "metadata", Encoding: Nested, Flags: Required, Struct: &objectMetaFieldsInServiceAccount, MaxItems: 1, Description: "Standard object's metadata."},
-	{Name: "secret", API: "secrets", Encoding: Nested, Shape: Set, Struct: &objectReferenceFields, Keys: []string{"name"}, Description: "Secrets is a list of the secrets in the same namespace that pods running using this ServiceAccount are allowed to use."},
-	{Name: "image_pull_secret", API: "imagePullSecrets", Encoding: Nested, Shape: Set, Struct: &localObjectReferenceFields, Description: "ImagePullSecrets is a list of references to secrets in the same namespace to use for pulling any images in pods that reference this ServiceAccount."},
+	{Name: "secret", API: "secrets", Encoding: Nested, Shape: Set, Flags: Atomic, Struct: &objectReferenceFields, Keys: []string{"name"}, Description: "Secrets is a list of the secrets in the same namespace that pods running using this ServiceAccount are allowed to use."},
+	{Name: "image_pull_secret", API: "imagePullSecrets", Encoding: Nested, Shape: Set, Flags: Atomic, Struct: &localObjectReferenceFields, Description: "ImagePullSecrets is a list of references to secrets in the same namespace to use for pulling any images in pods that reference this ServiceAccount."},
 	{Name: "automount_service_account_token", API: "automountServiceAccountToken", Encoding: Boolean, Default: true, Description: "AutomountServiceAccountToken indicates whether pods running as this service account should have an API token automatically mounted."},
 	{Name: "default_secret_name", Flags: ReadOnly | Unsent, Description: "Empty since Kubernetes 1.24."},
 }}
@@ -1688,8 +1694,8 @@ var mutatingWebhookFields = Struct{Fields: []Field{
 	{Name: "rule", API: "rules", Encoding: Nested, Shape: List, Struct: &ruleWithOperationsFields, Description: "rules describes what operations on what resources/subresources the webhook cares about."},
 	{Name: "failure_policy", API: "failurePolicy", Flags: ZeroIsUnset, Default: "Fail", Implied: "Fail", Description: "failurePolicy defines how unrecognized errors from the admission endpoint are handled - allowed values are Ignore or Fail."},
 	{Name: "match_policy", API: "matchPolicy", Flags: ZeroIsUnset, Default: "Equivalent", Implied: "Equivalent", Description: "matchPolicy defines how the \"rules\" list is used to match incoming requests."},
-	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "namespaceSelector decides whether to run the webhook on an object based on whether the namespace for that object matches the selector."},
-	{Name: "object_selector", API: "objectSelector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "objectSelector decides whether to run the webhook based on if the object has matching labels."},
+	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "namespaceSelector decides whether to run the webhook on an object based on whether the namespace for that object matches the selector."},
+	{Name: "object_selector", API: "objectSelector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "objectSelector decides whether to run the webhook based on if the object has matching labels."},
 	{Name: "side_effects", API: "sideEffects", Flags: ZeroIsUnset, Description: "sideEffects states whether this webhook has side effects."},
 	{Name: "timeout_seconds", API: "timeoutSeconds", Encoding: Integer, Default: int64(10), Implied: int64(10), Description: "timeoutSeconds specifies the timeout for this webhook."},
 	{Name: "admission_review_versions", API: "admissionReviewVersions", Shape: List, Description: "admissionReviewVersions is an ordered list of preferred `AdmissionReview` versions the Webhook expects."},
@@ -1710,7 +1716,7 @@ var objectMetaFieldsInValidatingAdmissionPolicy = Struct{Fields: []Field{
 	{Name: "generation", API: "generation", Encoding: Integer, Flags: ReadOnly | ZeroIsUnset, Description: "A sequence number representing a specific generation of the desired state."},
 	{Name: "labels", API: "labels", Shape: Map, Description: "Map of string keys and values that can be used to organize and categorize (scope and select) objects."},
 	{Name: "annotations", API: "annotations", Shape: Map, Description: "Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata."},
-	{Name: "owner_references", API: "ownerReferences", Encoding: Nested, Shape: List, Flags: Attribute, Struct: &ownerReferenceFields, Keys: []string{"uid"}, Description: "List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected."},
+	{Name: "owner_references", API: "ownerReferences", Encoding: Nested, Shape: List, Flags: Attribute | Atomic, Struct: &ownerReferenceFields, Keys: []string{"uid"}, Description: "List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected."},
 	{Name: "finalizers", API: "finalizers", Shape: List, Description: "Must be empty before the object is deleted from the registry."},
 	{Name: "namespace", Flags: Unsent, Description: "Accepted for compatibility. It has no effect."},
 }}
@@ -1745,10 +1751,10 @@ var namedRuleWithOperationsFields = Struct{Fields: []Field{
 }}
 
 var matchResourcesFields = Struct{Fields: []Field{
-	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Flags: Attribute, Struct: &labelSelectorFieldsInValidatingAdmissionPolicy, Description: "namespaceSelector decides whether to run the admission control policy on an object based on whether the namespace for that object matches the selector."},
-	{Name: "object_selector", API: "objectSelector", Encoding: Nested, Flags: Attribute, Struct: &extraFieldsInValidatingAdmissionPolicy, Description: "objectSelector decides whether to run the validation based on if the object has matching labels."},
-	{Name: "resource_rules", API: "resourceRules", Encoding: Nested, Shape: List, Flags: Attribute, Struct: &namedRuleWithOperationsFields, Description: "resourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches."},
-	{Name: "exclude_resource_rules", API: "excludeResourceRules", Encoding: Nested, Shape: List, Flags: Attribute, Struct: &namedRuleWithOperationsFields, Description: "excludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about."},
+	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Flags: Attribute | Atomic, Struct: &labelSelectorFieldsInValidatingAdmissionPolicy, Description: "namespaceSelector decides whether to run the admission control policy on an object based on whether the namespace for that object matches the selector."},
+	{Name: "object_selector", API: "objectSelector", Encoding: Nested, Flags: Attribute | Atomic, Struct: &extraFieldsInValidatingAdmissionPolicy, Description: "objectSelector decides whether to run the validation based on if the object has matching labels."},
+	{Name: "resource_rules", API: "resourceRules", Encoding: Nested, Shape: List, Flags: Attribute | Atomic, Struct: &namedRuleWithOperationsFields, Description: "resourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches."},
+	{Name: "exclude_resource_rules", API: "excludeResourceRules", Encoding: Nested, Shape: List, Flags: Attribute | Atomic, Struct: &namedRuleWithOperationsFields, Description: "excludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about."},
 	{Name: "match_policy", API: "matchPolicy", Flags: ZeroIsUnset, Implied: "Equivalent", Description: "matchPolicy defines how the \"MatchResources\" list is used to match incoming requests."},
 }}
 
@@ -1770,13 +1776,13 @@ var variableFields = Struct{Fields: []Field{
 }}
 
 var validatingAdmissionPolicySpecFields = Struct{Fields: []Field{
-	{Name: "param_kind", API: "paramKind", Encoding: Nested, Flags: Attribute, Struct: &paramKindFields, Description: "paramKind specifies the kind of resources used to parameterize this policy."},
-	{Name: "match_constraints", API: "matchConstraints", Encoding: Nested, Flags: Attribute, Struct: &matchResourcesFields, Description: "matchConstraints specifies what resources this policy is designed to validate."},
+	{Name: "param_kind", API: "paramKind", Encoding: Nested, Flags: Attribute | Atomic, Struct: &paramKindFields, Description: "paramKind specifies the kind of resources used to parameterize this policy."},
+	{Name: "match_constraints", API: "matchConstraints", Encoding: Nested, Flags: Attribute | Atomic, Struct: &matchResourcesFields, Description: "matchConstraints specifies what resources this policy is designed to validate."},
 	{Name: "validations", API: "validations", Encoding: Nested, Shape: List, Flags: Attribute, Struct: &validationFields, Description: "validations contain CEL expressions which is used to apply the validation."},
 	{Name: "failure_policy", API: "failurePolicy", Flags: ZeroIsUnset, Implied: "Fail", Description: "failurePolicy defines how to handle failures for the admission policy."},
 	{Name: "audit_annotations", API: "auditAnnotations", Encoding: Nested, Shape: List, Flags: Attribute, Struct: &auditAnnotationFields, Description: "auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request."},
 	{Name: "match_conditions", API: "matchConditions", Encoding: Nested, Shape: List, Flags: Attribute, Struct: &matchConditionFields, Keys: []string{"name"}, Description: "matchConditions is a list of conditions that must be met for a request to be validated."},
-	{Name: "variables", API: "variables", Encoding: Nested, Shape: List, Flags: Attribute, Struct: &variableFields, Keys: []string{"name"}, Description: "variables contain definitions of variables that can be used in composition of other expressions."},
+	{Name: "variables", API: "variables", Encoding: Nested, Shape: List, Flags: Attribute | Atomic, Struct: &variableFields, Keys: []string{"name"}, Description: "variables contain definitions of variables that can be used in composition of other expressions."},
 }}
 
 var validatingAdmissionPolicyFields = Struct{Fields: []Field{
@@ -1802,7 +1808,7 @@ var validatingAdmissionPolicyStatusFields = Struct{Fields: []Field{
 var paramRefFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: ZeroIsUnset, Description: "name is the name of the resource being referenced."},
 	{Name: "namespace", API: "namespace", Flags: ZeroIsUnset, Description: "namespace is the namespace of the referenced resource. Allows limiting the search for params to a specific namespace."},
-	{Name: "selector", API: "selector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector can be used to match multiple param objects based on their labels."},
+	{Name: "selector", API: "selector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector can be used to match multiple param objects based on their labels."},
 	{Name: "parameter_not_found_action", API: "parameterNotFoundAction", Flags: ZeroIsUnset, Description: "parameterNotFoundAction controls the behavior of the binding when the resource exists, and name or selector is valid, but there are no parameters matched by..."},
 }}
 
@@ -1816,17 +1822,17 @@ var namedRuleWithOperationsFieldsInValidatingAdmissionPolicyBinding = Struct{Fie
 }}
 
 var matchResourcesFieldsInValidatingAdmissionPolicyBinding = Struct{Fields: []Field{
-	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Flags: ServerFilled, Struct: &labelSelectorFields, MaxItems: 1, Description: "namespaceSelector decides whether to run the admission control policy on an object based on whether the namespace for that object matches the selector."},
-	{Name: "object_selector", API: "objectSelector", Encoding: Nested, Flags: ServerFilled, Struct: &labelSelectorFields, MaxItems: 1, Description: "objectSelector decides whether to run the validation based on if the object has matching labels."},
-	{Name: "resource_rule", API: "resourceRules", Encoding: Nested, Shape: List, Struct: &namedRuleWithOperationsFieldsInValidatingAdmissionPolicyBinding, Description: "resourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches."},
-	{Name: "exclude_resource_rule", API: "excludeResourceRules", Encoding: Nested, Shape: List, Struct: &namedRuleWithOperationsFieldsInValidatingAdmissionPolicyBinding, Description: "excludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about."},
+	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Flags: ServerFilled | Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "namespaceSelector decides whether to run the admission control policy on an object based on whether the namespace for that object matches the selector."},
+	{Name: "object_selector", API: "objectSelector", Encoding: Nested, Flags: ServerFilled | Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "objectSelector decides whether to run the validation based on if the object has matching labels."},
+	{Name: "resource_rule", API: "resourceRules", Encoding: Nested, Shape: List, Flags: Atomic, Struct: &namedRuleWithOperationsFieldsInValidatingAdmissionPolicyBinding, Description: "resourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches."},
+	{Name: "exclude_resource_rule", API: "excludeResourceRules", Encoding: Nested, Shape: List, Flags: Atomic, Struct: &namedRuleWithOperationsFieldsInValidatingAdmissionPolicyBinding, Description: "excludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about."},
 	{Name: "match_policy", API: "matchPolicy", Flags: ZeroIsUnset, Implied: "Equivalent", Description: "matchPolicy defines how the \"MatchResources\" list is used to match incoming requests."},
 }}
 
 var validatingAdmissionPolicyBindingSpecFields = Struct{Fields: []Field{
 	{Name: "policy_name", API: "policyName", Flags: Required | ZeroIsUnset, Description: "policyName references a ValidatingAdmissionPolicy name which the ValidatingAdmissionPolicyBinding binds to."},
-	{Name: "param_ref", API: "paramRef", Encoding: Nested, Struct: &paramRefFields, MaxItems: 1, Description: "paramRef specifies the parameter resource used to configure the admission control policy."},
-	{Name: "match_resources", API: "matchResources", Encoding: Nested, Struct: &matchResourcesFieldsInValidatingAdmissionPolicyBinding, MaxItems: 1, Description: "matchResources declares what resources match this binding and will be validated by it."},
+	{Name: "param_ref", API: "paramRef", Encoding: Nested, Flags: Atomic, Struct: &paramRefFields, MaxItems: 1, Description: "paramRef specifies the parameter resource used to configure the admission control policy."},
+	{Name: "match_resources", API: "matchResources", Encoding: Nested, Flags: Atomic, Struct: &matchResourcesFieldsInValidatingAdmissionPolicyBinding, MaxItems: 1, Description: "matchResources declares what resources match this binding and will be validated by it."},
 	{Name: "validation_actions", API: "validationActions", Shape: List, Flags: Required, Description: "validationActions declares how Validations of the referenced ValidatingAdmissionPolicy are enforced."},
 }}
 
@@ -1841,8 +1847,8 @@ var validatingWebhookFields = Struct{Fields: []Field{
 	{Name: "rule", API: "rules", Encoding: Nested, Shape: List, Struct: &ruleWithOperationsFields, Description: "rules describes what operations on what resources/subresources the webhook cares about."},
 	{Name: "failure_policy", API: "failurePolicy", Flags: ZeroIsUnset, Default: "Fail", Implied: "Fail", Description: "failurePolicy defines how unrecognized errors from the admission endpoint are handled - allowed values are Ignore or Fail."},
 	{Name: "match_policy", API: "matchPolicy", Flags: ZeroIsUnset, Default: "Equivalent", Implied: "Equivalent", Description: "matchPolicy defines how the \"rules\" list is used to match incoming requests."},
-	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "namespaceSelector decides whether to run the webhook on an object based on whether the namespace for that object matches the selector."},
-	{Name: "object_selector", API: "objectSelector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "objectSelector decides whether to run the webhook based on if the object has matching labels."},
+	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "namespaceSelector decides whether to run the webhook on an object based on whether the namespace for that object matches the selector."},
+	{Name: "object_selector", API: "objectSelector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "objectSelector decides whether to run the webhook based on if the object has matching labels."},
 	{Name: "side_effects", API: "sideEffects", Flags: ZeroIsUnset, Description: "sideEffects states whether this webhook has side effects."},
 	{Name: "timeout_seconds", API: "timeoutSeconds", Encoding: Integer, Default: int64(10), Implied: int64(10), Description: "timeoutSeconds specifies the timeout for this webhook."},
 	{Name: "admission_review_versions", API: "admissionReviewVersions", Shape: List, Description: "admissionReviewVersions is an ordered list of preferred `AdmissionReview` versions the Webhook expects."},
@@ -2003,7 +2009,7 @@ var daemonSetUpdateStrategyFields = Struct{Fields: []Field{
 }}
 
 var daemonSetSpecFields = Struct{Fields: []Field{
-	{Name: "selector", API: "selector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "A label query over pods that are managed by the daemon set."},
+	{Name: "selector", API: "selector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "A label query over pods that are managed by the daemon set."},
 	{Name: "template", API: "template", Encoding: Nested, Flags: Required, Struct: &podTemplateSpecFields, MaxItems: 1, Description: "An object that describes the pod that will be created."},
 	{Name: "strategy", API: "updateStrategy", Encoding: Nested, Flags: ServerFilled, Struct: &daemonSetUpdateStrategyFields, MaxItems: 1, Description: "An update strategy to replace existing DaemonSet pods with new pods."},
 	{Name: "min_ready_seconds", API: "minReadySeconds", Encoding: Integer, Flags: ZeroIsUnset, Default: int64(0), Description: "The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available."},
@@ -2040,7 +2046,7 @@ var deploymentStrategyFields = Struct{Fields: []Field{
 
 var deploymentSpecFields = Struct{Fields: []Field{
 	{Name: "replicas", API: "replicas", Encoding: DecimalText, Flags: ServerAssigned | ZeroIsUnset, Implied: int64(1), Description: "Number of desired pods. This is a pointer to distinguish between explicit zero and not specified."},
-	{Name: "selector", API: "selector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment."},
+	{Name: "selector", API: "selector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment."},
 	{Name: "template", API: "template", Encoding: Nested, Flags: Required, Struct: &podTemplateSpecFields, MaxItems: 1, Description: "Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is \"Always\"."},
 	{Name: "strategy", API: "strategy", Encoding: Nested, Flags: ServerFilled, Struct: &deploymentStrategyFields, MaxItems: 1, Description: "The deployment strategy to use to replace existing pods with new ones."},
 	{Name: "min_ready_seconds", API: "minReadySeconds", Encoding: Integer, Flags: ZeroIsUnset, Default: int64(0), Description: "Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available."},
@@ -2078,7 +2084,7 @@ var deploymentStatusFields = Struct{Fields: []Field{
 var replicaSetSpecFields = Struct{Fields: []Field{
 	{Name: "replicas", API: "replicas", Encoding: Integer, Flags: ServerAssigned, Implied: int64(1), Description: "Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified."},
 	{Name: "min_ready_seconds", API: "minReadySeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available."},
-	{Name: "selector", API: "selector", Encoding: Nested, Flags: Required, Struct: &labelSelectorFields, MaxItems: 1, Description: "Selector is a label query over pods that should match the replica count."},
+	{Name: "selector", API: "selector", Encoding: Nested, Flags: Required | Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "Selector is a label query over pods that should match the replica count."},
 	{Name: "template", API: "template", Encoding: Nested, Struct: &podTemplateSpecFields, MaxItems: 1, Description: "Template is the object that describes the pod that will be created if insufficient replicas are detected."},
 }}
 
@@ -2134,7 +2140,7 @@ var statefulSetOrdinalsFields = Struct{Fields: []Field{
 
 var statefulSetSpecFields = Struct{Fields: []Field{
 	{Name: "replicas", API: "replicas", Encoding: DecimalText, Flags: ServerAssigned | ZeroIsUnset, Implied: int64(1), Description: "replicas is the desired number of replicas of the given Template."},
-	{Name: "selector", API: "selector", Encoding: Nested, Flags: Required, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector is a label query over pods that should match the replica count."},
+	{Name: "selector", API: "selector", Encoding: Nested, Flags: Required | Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector is a label query over pods that should match the replica count."},
 	{Name: "template", API: "template", Encoding: Nested, Flags: Required, Struct: &podTemplateSpecFields, MaxItems: 1, Description: "template is the object that describes the pod that will be created if insufficient replicas are detected."},
 	{Name: "volume_claim_template", API: "volumeClaimTemplates", Encoding: Nested, Shape: List, Struct: &persistentVolumeClaimFieldsInStatefulSet, Description: "volumeClaimTemplates is a list of claims that pods are allowed to reference."},
 	{Name: "service_name", API: "serviceName", Flags: ZeroIsUnset, Description: "serviceName is the name of the service that governs this StatefulSet."},
@@ -2207,7 +2213,7 @@ var crossVersionObjectReferenceFields = Struct{Fields: []Field{
 }}
 
 var horizontalPodAutoscalerSpecFields = Struct{Fields: []Field{
-	{Name: "scale_target_ref", API: "scaleTargetRef", Encoding: Nested, Flags: Required, Struct: &crossVersionObjectReferenceFields, MaxItems: 1, Description: "scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of..."},
+	{Name: "scale_target_ref", API: "scaleTargetRef", Encoding: Nested, Flags: Required | Atomic, Struct: &crossVersionObjectReferenceFields, MaxItems: 1, Description: "scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of..."},
 	{Name: "min_replicas", API: "minReplicas", Encoding: Integer, Flags: ZeroIsUnset | Gated, Default: int64(1), Implied: int64(1), Description: "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down."},
 	{Name: "max_replicas", API: "maxReplicas", Encoding: Integer, Flags: Required, Description: "maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."},
 	{Name: "target_cpu_utilization_percentage", API: "targetCPUUtilizationPercentage", Encoding: Integer, Flags: ServerAssigned | ZeroIsUnset, Description: "targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the..."},
@@ -2235,7 +2241,7 @@ var metricTargetFields = Struct{Fields: []Field{
 
 var metricIdentifierFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: Required, Description: "name is the name of the given metric."},
-	{Name: "selector", API: "selector", Encoding: Nested, Struct: &labelSelectorFields, Description: "selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the..."},
+	{Name: "selector", API: "selector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, Description: "selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the..."},
 }}
 
 var objectMetricSourceFields = Struct{Fields: []Field{
@@ -2437,7 +2443,7 @@ var podSpecFieldsInCronJob = Struct{Fields: []Field{
 	{Name: "host_ipc", API: "hostIPC", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "Use the host's ipc namespace. Optional: Default to false."},
 	{Name: "share_process_namespace", API: "shareProcessNamespace", Encoding: Boolean, Flags: NotOnWindows, Default: false, Description: "Share a single process namespace between all of the containers in a pod."},
 	{Name: "security_context", API: "securityContext", Encoding: Nested, Struct: &podSecurityContextFields, MaxItems: 1, Description: "SecurityContext holds pod-level security attributes and common container settings."},
-	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
+	{Name: "image_pull_secrets", API: "imagePullSecrets", Encoding: Nested, Shape: List, Flags: ServerFilled | Atomic, Struct: &localObjectReferenceFields, Keys: []string{"name"}, Description: "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value."},
 	{Name: "subdomain", API: "subdomain", Flags: ZeroIsUnset, Description: "If specified, the fully qualified Pod hostname will be \"<hostname>.<subdomain>.<pod namespace>.svc.<cluster domain>\"."},
 	{Name: "affinity", API: "affinity", Encoding: Nested, Struct: &affinityFields, MaxItems: 1, Description: "If specified, the pod's scheduling constraints."},
@@ -2461,7 +2467,7 @@ var podSpecFieldsInCronJob = Struct{Fields: []Field{
 	{Name: "resources", API: "resources", Encoding: Nested, Flags: Gated, Struct: &resourceRequirementsFieldsInPodTemplate, MaxItems: 1, Description: "Resources is the total amount of CPU and Memory resources required by all containers in the pod."},
 	{Name: "hostname_override", API: "hostnameOverride", Flags: ZeroIsUnset | Gated, Description: "HostnameOverride specifies an explicit override for the pod's hostname as perceived by the pod."},
 	{Name: "scheduling_group", API: "schedulingGroup", Encoding: Nested, Flags: Gated, Struct: &podSchedulingGroupFields, MaxItems: 1, Description: "SchedulingGroup provides a reference to the immediate scheduling runtime grouping object that this Pod belongs to."},
-	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Flags: Gated, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
+	{Name: "eviction_responder", API: "evictionResponders", Encoding: Nested, Shape: List, Flags: Gated | Atomic, Struct: &evictionResponderFields, Keys: []string{"name"}, Description: "evictionResponders reference responders that react to Evictions based on EvictionRequests."},
 }}
 
 var podTemplateSpecFieldsInCronJob = Struct{Fields: []Field{
@@ -2513,7 +2519,7 @@ var jobSpecFields = Struct{Fields: []Field{
 	{Name: "backoff_limit", API: "backoffLimit", Encoding: Integer, Default: int64(6), Description: "Specifies the number of retries before marking this job failed."},
 	{Name: "backoff_limit_per_index", API: "backoffLimitPerIndex", Encoding: Integer, OnlyWhen: &Condition{Sibling: "completionMode", Value: "Indexed"}, Description: "Specifies the limit for the number of retries within an index before marking this index as failed."},
 	{Name: "max_failed_indexes", API: "maxFailedIndexes", Encoding: Integer, OnlyWhen: &Condition{Sibling: "completionMode", Value: "Indexed"}, Description: "Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set."},
-	{Name: "selector", API: "selector", Encoding: Nested, Flags: ServerFilled, Struct: &labelSelectorFields, MaxItems: 1, Description: "A label query over pods that should match the pod count. Normally, the system sets this field for you."},
+	{Name: "selector", API: "selector", Encoding: Nested, Flags: ServerFilled | Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "A label query over pods that should match the pod count. Normally, the system sets this field for you."},
 	{Name: "manual_selector", API: "manualSelector", Encoding: Boolean, Description: "manualSelector controls generation of pod labels and pod selectors."},
 	{Name: "template", API: "template", Encoding: Nested, Flags: Required, Struct: &podTemplateSpecFieldsInCronJob, MaxItems: 1, Description: "Describes the pod that will be created when executing a job."},
 	{Name: "ttl_seconds_after_finished", API: "ttlSecondsAfterFinished", Encoding: DecimalText, Flags: ZeroIsUnset, Description: "ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed)."},
@@ -2570,7 +2576,7 @@ var jobSpecFieldsInJob = Struct{Fields: []Field{
 	{Name: "backoff_limit", API: "backoffLimit", Encoding: Integer, Default: int64(6), Implied: int64(6), Description: "Specifies the number of retries before marking this job failed."},
 	{Name: "backoff_limit_per_index", API: "backoffLimitPerIndex", Encoding: Integer, OnlyWhen: &Condition{Sibling: "completionMode", Value: "Indexed"}, Description: "Specifies the limit for the number of retries within an index before marking this index as failed."},
 	{Name: "max_failed_indexes", API: "maxFailedIndexes", Encoding: Integer, OnlyWhen: &Condition{Sibling: "completionMode", Value: "Indexed"}, Description: "Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set."},
-	{Name: "selector", API: "selector", Encoding: Nested, Flags: ServerFilled, Struct: &labelSelectorFields, MaxItems: 1, Description: "A label query over pods that should match the pod count. Normally, the system sets this field for you."},
+	{Name: "selector", API: "selector", Encoding: Nested, Flags: ServerFilled | Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "A label query over pods that should match the pod count. Normally, the system sets this field for you."},
 	{Name: "manual_selector", API: "manualSelector", Encoding: Boolean, Implied: false, Description: "manualSelector controls generation of pod labels and pod selectors."},
 	{Name: "template", API: "template", Encoding: Nested, Flags: Required, Struct: &podTemplateSpecFieldsInCronJob, MaxItems: 1, Description: "Describes the pod that will be created when executing a job."},
 	{Name: "ttl_seconds_after_finished", API: "ttlSecondsAfterFinished", Encoding: DecimalText, Flags: ZeroIsUnset, Description: "ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed)."},
@@ -2681,7 +2687,7 @@ var endpointFields = Struct{Fields: []Field{
 	{Name: "addresses", API: "addresses", Shape: List, Flags: Required, Description: "addresses of this endpoint. For EndpointSlices of addressType \"IPv4\" or \"IPv6\", the values are IP addresses in canonical form."},
 	{Name: "condition", API: "conditions", Encoding: Nested, Struct: &endpointConditionsFields, MaxItems: 1, Description: "conditions contains information about the current status of the endpoint."},
 	{Name: "hostname", API: "hostname", Flags: ZeroIsUnset, Description: "hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names)."},
-	{Name: "target_ref", API: "targetRef", Encoding: Nested, Struct: &objectReferenceFieldsInEndpointSlice, MaxItems: 1, Description: "targetRef is a reference to a Kubernetes object that represents this endpoint."},
+	{Name: "target_ref", API: "targetRef", Encoding: Nested, Flags: Atomic, Struct: &objectReferenceFieldsInEndpointSlice, MaxItems: 1, Description: "targetRef is a reference to a Kubernetes object that represents this endpoint."},
 	{Name: "node_name", API: "nodeName", Flags: ZeroIsUnset, Description: "nodeName represents the name of the Node hosting this endpoint."},
 	{Name: "zone", API: "zone", Flags: ZeroIsUnset, Description: "zone is the name of the Zone this endpoint exists in."},
 	{Name: "hints", API: "hints", Encoding: Nested, Struct: &endpointHintsFields, MaxItems: 1, Description: "hints contains information associated with how an endpoint should be consumed."},
@@ -2698,7 +2704,7 @@ var endpointSliceFields = Struct{Fields: []Field{
 	{Name: "metadata", API: "metadata", Encoding: Nested, Flags: Required, Struct: &objectMetaFields, MaxItems: 1, Description: "Standard object's metadata."},
 	{Name: "address_type", API: "addressType", Flags: Required, Description: "addressType specifies the type of address carried by this EndpointSlice."},
 	{Name: "endpoint", API: "endpoints", Encoding: Nested, Shape: List, Struct: &endpointFields, Description: "endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints."},
-	{Name: "port", API: "ports", Encoding: Nested, Shape: List, Struct: &endpointPortFieldsInEndpointSlice, Description: "ports specifies the list of network ports exposed by each endpoint in this slice."},
+	{Name: "port", API: "ports", Encoding: Nested, Shape: List, Flags: Atomic, Struct: &endpointPortFieldsInEndpointSlice, Description: "ports specifies the list of network ports exposed by each endpoint in this slice."},
 }}
 
 var priorityLevelConfigurationReferenceFields = Struct{Fields: []Field{
@@ -2801,12 +2807,12 @@ var serviceBackendPortFields = Struct{Fields: []Field{
 
 var ingressServiceBackendFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: Required, Description: "name is the referenced service. The service must exist in the same namespace as the Ingress object."},
-	{Name: "port", API: "port", Encoding: Nested, Struct: &serviceBackendPortFields, MaxItems: 1, Description: "port of the referenced service. A port name or port number is required for a IngressServiceBackend."},
+	{Name: "port", API: "port", Encoding: Nested, Flags: Atomic, Struct: &serviceBackendPortFields, MaxItems: 1, Description: "port of the referenced service. A port name or port number is required for a IngressServiceBackend."},
 }}
 
 var ingressBackendFields = Struct{Fields: []Field{
 	{Name: "service", API: "service", Encoding: Nested, Struct: &ingressServiceBackendFields, MaxItems: 1, Description: "service references a service as a backend. This is a mutually exclusive setting with \"Resource\"."},
-	{Name: "resource", API: "resource", Encoding: Nested, Struct: &typedLocalObjectReferenceFields, MaxItems: 1, Description: "resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object."},
+	{Name: "resource", API: "resource", Encoding: Nested, Flags: Atomic, Struct: &typedLocalObjectReferenceFields, MaxItems: 1, Description: "resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object."},
 }}
 
 var ingressTLSFields = Struct{Fields: []Field{
@@ -2898,8 +2904,8 @@ var ipBlockFields = Struct{Fields: []Field{
 }}
 
 var networkPolicyPeerFields = Struct{Fields: []Field{
-	{Name: "pod_selector", API: "podSelector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods."},
-	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "namespaceSelector selects namespaces using cluster-scoped labels."},
+	{Name: "pod_selector", API: "podSelector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods."},
+	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "namespaceSelector selects namespaces using cluster-scoped labels."},
 	{Name: "ip_block", API: "ipBlock", Encoding: Nested, Struct: &ipBlockFields, MaxItems: 1, Description: "ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be."},
 }}
 
@@ -2914,7 +2920,7 @@ var networkPolicyEgressRuleFields = Struct{Fields: []Field{
 }}
 
 var networkPolicySpecFields = Struct{Fields: []Field{
-	{Name: "pod_selector", API: "podSelector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "podSelector selects the pods to which this NetworkPolicy object applies."},
+	{Name: "pod_selector", API: "podSelector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "podSelector selects the pods to which this NetworkPolicy object applies."},
 	{Name: "ingress", API: "ingress", Encoding: Nested, Shape: List, Struct: &networkPolicyIngressRuleFields, Description: "ingress is a list of ingress rules to be applied to the selected pods."},
 	{Name: "egress", API: "egress", Encoding: Nested, Shape: List, Struct: &networkPolicyEgressRuleFields, Description: "egress is a list of egress rules to be applied to the selected pods."},
 	{Name: "policy_types", API: "policyTypes", Shape: List, Description: "policyTypes is a list of rule types that the NetworkPolicy relates to."},
@@ -2956,7 +2962,7 @@ var runtimeClassFields = Struct{Fields: []Field{
 
 var podDisruptionBudgetSpecFields = Struct{Fields: []Field{
 	{Name: "min_available", API: "minAvailable", Encoding: IntOrString, Flags: ZeroIsUnset, Description: "minAvailable indicates that an eviction is allowed if at least \"minAvailable\" pods selected by \"selector\" will still be available after the eviction, i.e..."},
-	{Name: "selector", API: "selector", Encoding: Nested, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector is a label query over pods whose evictions are managed by the disruption budget."},
+	{Name: "selector", API: "selector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector is a label query over pods whose evictions are managed by the disruption budget."},
 	{Name: "max_unavailable", API: "maxUnavailable", Encoding: IntOrString, Flags: ZeroIsUnset, Description: "maxUnavailable indicates that an eviction is allowed if at most \"maxUnavailable\" pods selected by \"selector\" are unavailable after the eviction, i.e. even..."},
 	{Name: "unhealthy_pod_eviction_policy", API: "unhealthyPodEvictionPolicy", Flags: ZeroIsUnset, Description: "unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction."},
 }}
@@ -2985,7 +2991,7 @@ var policyRuleFields = Struct{Fields: []Field{
 }}
 
 var aggregationRuleFields = Struct{Fields: []Field{
-	{Name: "cluster_role_selectors", API: "clusterRoleSelectors", Encoding: Nested, Shape: List, Struct: &labelSelectorFields, Description: "clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules."},
+	{Name: "cluster_role_selectors", API: "clusterRoleSelectors", Encoding: Nested, Shape: List, Flags: Atomic, Struct: &labelSelectorFields, Description: "clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules."},
 }}
 
 var clusterRoleFields = Struct{Fields: []Field{
@@ -3009,8 +3015,8 @@ var roleRefFields = Struct{Fields: []Field{
 
 var clusterRoleBindingFields = Struct{Fields: []Field{
 	{Name: "metadata", API: "metadata", Encoding: Nested, Flags: Required, Struct: &objectMetaFieldsInNamespace, MaxItems: 1, Description: "metadata is the standard object's metadata."},
-	{Name: "subject", API: "subjects", Encoding: Nested, Shape: List, Struct: &subjectFieldsInClusterRoleBinding, Description: "subjects holds references to the objects the role applies to."},
-	{Name: "role_ref", API: "roleRef", Encoding: Nested, Flags: Required, Struct: &roleRefFields, MaxItems: 1, Description: "roleRef can only reference a ClusterRole in the global namespace."},
+	{Name: "subject", API: "subjects", Encoding: Nested, Shape: List, Flags: Atomic, Struct: &subjectFieldsInClusterRoleBinding, Description: "subjects holds references to the objects the role applies to."},
+	{Name: "role_ref", API: "roleRef", Encoding: Nested, Flags: Required | Atomic, Struct: &roleRefFields, MaxItems: 1, Description: "roleRef can only reference a ClusterRole in the global namespace."},
 }}
 
 var policyRuleFieldsInRole = Struct{Fields: []Field{
@@ -3028,8 +3034,8 @@ var roleFields = Struct{Fields: []Field{
 
 var roleBindingFields = Struct{Fields: []Field{
 	{Name: "metadata", API: "metadata", Encoding: Nested, Flags: Required, Struct: &objectMetaFields, MaxItems: 1, Description: "metadata is the standard object's metadata."},
-	{Name: "subject", API: "subjects", Encoding: Nested, Shape: List, Struct: &subjectFieldsInClusterRoleBinding, Description: "subjects holds references to the objects the role applies to."},
-	{Name: "role_ref", API: "roleRef", Encoding: Nested, Flags: Required, Struct: &roleRefFields, MaxItems: 1, Description: "roleRef can reference a Role in the current namespace or a ClusterRole in the global namespace."},
+	{Name: "subject", API: "subjects", Encoding: Nested, Shape: List, Flags: Atomic, Struct: &subjectFieldsInClusterRoleBinding, Description: "subjects holds references to the objects the role applies to."},
+	{Name: "role_ref", API: "roleRef", Encoding: Nested, Flags: Required | Atomic, Struct: &roleRefFields, MaxItems: 1, Description: "roleRef can reference a Role in the current namespace or a ClusterRole in the global namespace."},
 }}
 
 var celDeviceSelectorFields = Struct{Fields: []Field{
@@ -3272,7 +3278,7 @@ var storageClassFields = Struct{Fields: []Field{
 	{Name: "mount_options", API: "mountOptions", Shape: Set, Description: "mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class."},
 	{Name: "allow_volume_expansion", API: "allowVolumeExpansion", Encoding: Boolean, Default: true, Description: "allowVolumeExpansion shows whether the storage class allow volume expand."},
 	{Name: "volume_binding_mode", API: "volumeBindingMode", Flags: ZeroIsUnset, Default: "Immediate", Implied: "Immediate", Description: "volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound."},
-	{Name: "allowed_topologies", API: "allowedTopologies", Encoding: Nested, Shape: List, Struct: &topologySelectorTermFields, Description: "allowedTopologies restrict the node topologies where volumes can be dynamically provisioned."},
+	{Name: "allowed_topologies", API: "allowedTopologies", Encoding: Nested, Shape: List, Flags: Atomic, Struct: &topologySelectorTermFields, Description: "allowedTopologies restrict the node topologies where volumes can be dynamically provisioned."},
 }}
 
 var volumeAttributesClassFields = Struct{Fields: []Field{

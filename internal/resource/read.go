@@ -28,6 +28,12 @@ func (l Lifecycle) Read(call *Call, current Instance) (Instance, error) {
 	defer cancel()
 
 	ref, uid := l.Holds(state)
+	if ref.Name == "" {
+		return current, &Problem{
+			Summary: "The state does not name its object",
+			Detail:  "hashicorp/kubernetes leaves it so between an import and the first apply. Remove the resource with `state rm`, and import it again.",
+		}
+	}
 	live, err := target.Read(call, ref)
 	if err != nil {
 		return current, Failure("read", ref, target, err)

@@ -22,6 +22,7 @@ func repeated(f *catalog.Field)  { f.MaxItems = 0 }
 func named(name string) edit          { return func(f *catalog.Field) { f.Name = name } }
 func described(text string) edit      { return func(f *catalog.Field) { f.Description = text } }
 func aliased(name string) edit        { return func(f *catalog.Field) { f.Alias = name } }
+func copiedFrom(name string) edit     { return func(f *catalog.Field) { f.CopiedFrom = name } }
 func is(flags catalog.Flags) edit     { return func(f *catalog.Field) { f.Flags |= flags } }
 func encoded(e catalog.Encoding) edit { return func(f *catalog.Field) { f.Encoding = e } }
 func formerly(value any) edit         { return func(f *catalog.Field) { f.Former = widen(value) } }

@@ -25,7 +25,7 @@ var (
 	encodingNames  = strings.Fields("Text Boolean Integer Real Quantity IntOrString DecimalText OctalText PlainBytes Base64 JSON Nested")
 	shapeNames     = strings.Fields("Single List Set Map")
 	lifecycleNames = strings.Fields("Stored DefaultServiceAccount SigningRequest TokenRequest")
-	flagNames      = strings.Fields("Required ReadOnly ServerAssigned ServerFilled ZeroIsUnset DashIsEmpty Sensitive WriteOnly Unsent FanOut Attribute Gated NotOnWindows")
+	flagNames      = strings.Fields("Required ReadOnly ServerAssigned ServerFilled ZeroIsUnset DashIsEmpty Sensitive WriteOnly Unsent FanOut Attribute Gated NotOnWindows Atomic")
 )
 
 // emitter writes values as Go literals that the linker can lay out, so that

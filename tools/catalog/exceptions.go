@@ -149,6 +149,8 @@ var exceptions = []exception{
 		IngressSpec.ingressClassName IngressClassParametersReference.scope LimitRangeItem.defaultRequest rbac/Subject.apiGroup
 		TokenRequestSpec.{audiences,expirationSeconds} CustomResourceDefinitionNames.{singular,listKind}
 		{ExactDevice,DeviceSub}Request.count`},
+	{copiedFrom("limits"), "Pod.spec.{containers,initContainers}.resources.requests"},
+	{copiedFrom("default"), "LimitRangeItem.defaultRequest"},
 	{assignedWhen("type", "kubernetes.io/service-account-token"), "Secret.data"},
 	{is(catalog.ServerFilled), `Container.resources PodSpec.{imagePullSecrets,readinessGates}
 		ReplicationControllerSpec.template.spec.{hostAliases,securityContext} DeploymentSpec.strategy DaemonSetSpec.updateStrategy

@@ -117,6 +117,9 @@ func (b *builder) field(member *ast.Field, within *declaration, parent place, ow
 	}
 	if t.nested != nil {
 		at.holds = t.nested.names()
+		if markersIn(t.nested.doc).has("structType=atomic") {
+			field.Flags |= catalog.Atomic
+		}
 		field.Description = cmp.Or(field.Description, describe(t.nested.doc))
 		if field.Struct, err = b.structAt(t.nested, at, slices.Concat(owners, at.holds)); err != nil {
 			return catalog.Field{}, err

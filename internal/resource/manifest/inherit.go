@@ -18,11 +18,16 @@ func (f Form) Inherit(state value.Object, authored, live object.Object, memory *
 }
 
 // Upgrade implements resource.Upgrader. hashicorp/kubernetes stores `object` as
-// one value of any type. Its name is all that a refresh needs of it.
+// one value of any type, which Terraform may have emptied to fit our schema. Its
+// name is all that a refresh needs of it, and the manifest has that too.
 func (Form) Upgrade(_ int64, stored value.Object) {
-	old := object.Object(value.Block(stored["object"]))
-	if old["type"] == nil {
+	state := object.Object(stored)
+	if state.Get("object", "kind") != nil {
 		return
 	}
-	stored["object"] = map[string]any(old.Map("value").Ref().Outline())
+	named := state.Map("object", "value")
+	if named == nil {
+		named = state.Map("manifest", "value")
+	}
+	stored["object"] = map[string]any(named.Ref().Outline())
 }

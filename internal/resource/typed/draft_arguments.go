@@ -74,7 +74,22 @@ func (d *drafter) argument(s *catalog.Struct, field *catalog.Field, at site) any
 	if object.IsEmpty(configured) && !zeroIsSent(field) && !field.Is(catalog.Unsent) && twin != nil && value.Equal(d.unconfigured(s, field, at), twin) {
 		return twin
 	}
+	if field.CopiedFrom != "" && twin != nil && value.IsKnown(configured) {
+		if kept := withoutCopies(s, field, configured, at); value.Equal(spelling(field, configured, kept), kept) {
+			return twin
+		}
+	}
 	return spelling(field, configured, twin)
+}
+
+// withoutCopies returns the state's map without the unconfigured entries that
+// the server copied from a sibling, as it does from a pod's limits to its requests.
+func withoutCopies(s *catalog.Struct, field *catalog.Field, configured any, at site) any {
+	stored := value.Block(at.twin[field.Name])
+	source := s.ByAPI(field.CopiedFrom).Name
+	return onlyKeys(stored, func(key string) bool {
+		return value.Block(configured)[key] != nil || value.Block(at.twin[source])[key] != stored[key]
+	})
 }
 
 func (d *drafter) unconfigured(s *catalog.Struct, field *catalog.Field, at site) any {
