@@ -296,7 +296,7 @@ users:
 }
 
 func TestExecReportHidesSecrets(t *testing.T) {
-	command := exec.Command("login", "--verbose", "--client-secret", "first", "--password=second", "--user", "ann")
+	command := exec.CommandContext(t.Context(), "login", "--verbose", "--client-secret", "first", "--password=second", "--user", "ann")
 	command.Env = []string{"AWS_SECRET_ACCESS_KEY=three", "AWS_PROFILE=ops"}
 	equal(t, "report", strings.ReplaceAll(report("first second three\nann ops\n", command), redact.Mask, "*"), ", and reported:\n\n  * * *\n  ann ops")
 }
