@@ -45,8 +45,9 @@ func expectNoCanary(t *testing.T, place, text string, canaries ...string) {
 	}
 }
 
-// stateDump is the line in which the CLI itself logs each dynamic attribute of the state.
-var stateDump = regexp.MustCompile(`\[DEBUG\] UpgradeResourceState: ignoring dynamic block: .*`)
+// stateDump matches where the CLI itself logs a stored manifest: as it loads the
+// state, and in OpenTofu when a refresh finds drift.
+var stateDump = regexp.MustCompile(`\[DEBUG\] UpgradeResourceState: ignoring dynamic block: .*|- \.manifest\S*: was cty\.StringVal\("[^"]*"\)`)
 
 // canaryWatch searches all that a workspace's commands leave behind.
 type canaryWatch struct {
@@ -266,7 +267,7 @@ func TestCanariesStayHiddenWhenWritesFail(t *testing.T) {
 		p.Intercept(loseWritesForGood("cut off for " + w.cluster.Token))
 		w.search(w.applyFails())
 		p.Recover()
-		w.search(w.apply("-refresh-only"))
+		w.savedApply() // The plan file holds the refreshed state.
 
 		// Going back must send what the state thinks is there.
 		w.SetVar("revision", "1")

@@ -157,6 +157,7 @@ func (w *workspace) useFaultWorkload() {
 func (w *workspace) expectWorkload(release string, maps int) {
 	w.t.Helper()
 	state, found := w.state(), map[string]int{}
+	bundled := fmt.Sprint(state.Instances["kubernetes_bundle.bundle"].Attributes["objects"])
 	for kind, apiVersion := range map[string]string{
 		"ConfigMap": "v1", "Secret": "v1", "Service": "v1", "Deployment": "apps/v1", "Job": "batch/v1", "Gadget": w.cluster.namespace + ".example.com/v1",
 	} {
@@ -166,7 +167,7 @@ func (w *workspace) expectWorkload(release string, maps int) {
 		for _, o := range try(w.cluster.List(w.t.Context(), apiVersion, kind, w.cluster.namespace)).or(w.t) {
 			if label := o.Text("metadata", "labels", "release"); label != "" {
 				found[kind+" "+label]++
-				if !strings.Contains(state.JSON, o.UID()) && !strings.Contains(state.JSON, "/"+o.Ref().Name+`": "`) {
+				if !strings.Contains(state.JSON, o.UID()) && !strings.Contains(bundled, "/"+o.Ref().Name+":") {
 					w.t.Errorf("%s %s is an orphan", kind, o.Ref().Name)
 				}
 			}
