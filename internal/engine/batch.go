@@ -22,14 +22,20 @@ const (
 	batchLife = time.Minute
 )
 
-// readBatches turns many reads of one kind and namespace into one LIST.
+// readBatches turns many reads of one kind into one LIST: of a namespace or,
+// when they are spread over many, of the whole cluster.
 type readBatches struct {
 	mu      sync.Mutex
 	batches map[batchKey]*batch
 }
 
+// batchKey has no namespace for the whole cluster.
 type batchKey struct {
 	groupKind, namespace string
+}
+
+type itemKey struct {
+	Namespace, Name string
 }
 
 type batch struct {
@@ -41,9 +47,9 @@ type batch struct {
 	itemSize int
 	// listed is nil until listing starts, and closed when it ends.
 	listed chan struct{}
-	items  map[string]json.RawMessage
-	// spent are the names served once or written since, which only a GET may answer.
-	spent map[string]bool
+	items  map[itemKey]json.RawMessage
+	// written are the objects that only a GET may answer for.
+	written map[itemKey]bool
 }
 
 // Read is Get for a refresh. Its answer may come from a LIST made moments ago,
@@ -73,8 +79,10 @@ func (e *Engine) Read(ctx context.Context, ref object.Ref) (object.Object, error
 func (e *Engine) wrote(ref object.Ref) {
 	e.reads.mu.Lock()
 	defer e.reads.mu.Unlock()
-	if b := e.reads.batches[batchKey{ref.GroupKind(), ref.Namespace}]; b != nil {
-		b.spent[ref.Name] = true
+	for _, namespace := range []string{ref.Namespace, ""} {
+		if b := e.reads.batches[batchKey{ref.GroupKind(), namespace}]; b != nil {
+			b.written[itemKey{ref.Namespace, ref.Name}] = true
+		}
 	}
 }
 
@@ -91,29 +99,49 @@ func (r *readBatches) take(ctx context.Context, ref object.Ref, p pager) json.Ra
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	raw := b.items[ref.Name]
-	delete(b.items, ref.Name)
-	if b.spent[ref.Name] {
+	key := itemKey{ref.Namespace, ref.Name}
+	raw := b.items[key]
+	delete(b.items, key)
+	if b.written[key] {
 		return nil
 	}
 	return raw
 }
 
-// join counts a read, and starts counting or listing the objects when that is due.
+// join counts a read, and returns the batch that will answer it, if one will.
 func (r *readBatches) join(ctx context.Context, ref object.Ref, p pager) (*batch, <-chan struct{}) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	key := batchKey{ref.GroupKind(), ref.Namespace}
-	b := r.batches[key]
-	if b == nil || time.Since(b.started) > batchLife {
-		b = &batch{apiVersion: ref.APIVersion, started: time.Now(), spent: map[string]bool{}}
+	near, wide := r.batch(ref, ref.Namespace), r.batch(ref, "")
+	if wide.listed != nil && wide.apiVersion == ref.APIVersion {
+		return wide, wide.listed
+	}
+	if r.tally(ctx, near, ref, p) {
+		return near, near.listed
+	}
+	// A namespace's first read counts for the cluster, so work in a few never lists the rest.
+	p.namespace = ""
+	if near != wide && (near.reads == 1 || wide.reads >= readsBeforeCount) && r.tally(ctx, wide, ref, p) {
+		return wide, wide.listed
+	}
+	return nil, nil
+}
+
+func (r *readBatches) batch(ref object.Ref, namespace string) *batch {
+	key := batchKey{ref.GroupKind(), namespace}
+	if b := r.batches[key]; b == nil || time.Since(b.started) > batchLife {
 		if r.batches == nil {
 			r.batches = map[batchKey]*batch{}
 		}
-		r.batches[key] = b
+		r.batches[key] = &batch{apiVersion: ref.APIVersion, started: time.Now(), written: map[itemKey]bool{}}
 	}
+	return r.batches[key]
+}
+
+// tally starts counting or listing a batch's objects when that is due, and reports whether it is listed.
+func (r *readBatches) tally(ctx context.Context, b *batch, ref object.Ref, p pager) bool {
 	if b.apiVersion != ref.APIVersion {
-		return nil, nil
+		return false
 	}
 	b.reads++
 	switch {
@@ -123,7 +151,7 @@ func (r *readBatches) join(ctx context.Context, ref object.Ref, p pager) (*batch
 		b.listed = make(chan struct{})
 		go r.list(ctx, b, p, max(1, pageBytes/b.itemSize))
 	}
-	return b, b.listed
+	return b.listed != nil
 }
 
 // count runs beside the reads. If it fails, as it does for an account that may not list, they stay GETs.
@@ -139,16 +167,16 @@ func (r *readBatches) count(ctx context.Context, b *batch, p pager) {
 
 func (r *readBatches) list(ctx context.Context, b *batch, p pager, limit int) {
 	defer close(b.listed)
-	items := map[string]json.RawMessage{}
+	items := map[itemKey]json.RawMessage{}
 	for token, total := "", 0; total < maxListBytes; {
 		next, size, err := p.page(ctx, limit, token)
 		if err != nil {
 			break
 		}
 		for _, item := range next.Items {
-			var head struct{ Metadata struct{ Name string } }
+			var head struct{ Metadata itemKey }
 			if json.Unmarshal(item, &head) == nil {
-				items[head.Metadata.Name] = item
+				items[head.Metadata] = item
 			}
 		}
 		if token, total = next.Metadata.Continue, total+size; token == "" {
