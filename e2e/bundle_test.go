@@ -349,3 +349,53 @@ func TestBundleRecreatesOnlyWhatItMust(t *testing.T) {
 	expectEqual(t, "re-created", slices.Sorted(maps.Keys(after)), []string{refs[3].String(), refs[2].String()})
 	w.expectEmptyPlan()
 }
+
+func TestBundleUpgradesADefinitionWithItsObjects(t *testing.T) {
+	w := onOneCLI(t)
+	c := w.cluster
+	w.config(`
+resource "terraform_data" "late" { input = var.namespace }
+
+resource "kubernetes_bundle" "app" {
+  name      = var.namespace
+  namespace = terraform_data.late.output
+  paths     = ["manifests"]
+}`)
+	definition := bundledDefinition("Widget", "Namespaced")
+	widget := func(version, spec string) string {
+		return `{apiVersion: NS.example.com/` + version + `, kind: Widget, metadata: {name: one}, spec: {` + spec + `}}`
+	}
+	// The scope of this kind is not in the input, so its key has the default namespace.
+	c.put(strings.ReplaceAll(bundledDefinition("Gizmo", "Cluster"), "NS", c.namespace))
+	gizmo := func(more string) string {
+		return `{apiVersion: NS.example.com/v1beta1, kind: Gizmo, metadata: {name: one` + more + `}}`
+	}
+	w.bundleFile("app.yaml", definition, widget("v1beta1", "size: 1, old: true"), gizmo(""), bundledMap("settings", ""))
+	w.apply()
+	refs := []object.Ref{c.ref(c.namespace+".example.com/v1beta1", "Widget", "one"), c.ref(c.namespace+".example.com/v1beta1", "Gizmo", "one")}
+	before := c.uidsOf(refs...)
+
+	definition = strings.Replace(definition, "versions: [", "versions: [{name: v1, served: true, storage: false, schema: {openAPIV3Schema: "+freeForm+"}}, ", 1)
+	w.bundleFile("app.yaml", definition, widget("v1", "size: 2"), gizmo(", namespace: other"))
+	expectNone(t, w.apply(), "may be refused")
+	expectEqual(t, "uids", c.uidsOf(refs...), before)
+	expectEqual(t, "spec", c.get(refs[0]).Map("spec"), object.Object{"size": int64(2)})
+	w.expectEmptyPlan()
+}
+
+func TestBundleBlamesTheWorkloadBehindADeadWebhook(t *testing.T) {
+	w := onOneCLI(t)
+	c := w.cluster
+	w.bundleOfFiles("")
+	w.bundleFile("app.yaml", bundledDefinition("Widget", "Namespaced"), bundledDeployment("hook", "image: "+testcluster.ImageCrash),
+		`{apiVersion: v1, kind: Service, metadata: {name: hook}, spec: {ports: [{port: 443}]}}`,
+		`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: NS}, webhooks: [{name: a.example.com,
+  admissionReviewVersions: [v1], sideEffects: None, clientConfig: {service: {name: hook, namespace: NS}},
+  rules: [{apiGroups: [NS.example.com], apiVersions: ["*"], operations: [CREATE], resources: ["*"]}]}]}`,
+		`{apiVersion: NS.example.com/v1beta1, kind: Widget, metadata: {name: one}}`)
+	output := w.applyFails()
+	expectContains(t, output, "/hook did not roll out")
+	expectNone(t, output, "interrupted")
+	w.destroy()
+	c.expectGone(c.ref("apps/v1", "Deployment", "hook"), c.ref("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", c.namespace))
+}

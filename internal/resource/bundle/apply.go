@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ type run struct {
 	seen    sightings
 	// creating lets the run take objects from earlier instances of its name.
 	creating bool
+	// writing is the context of creates and updates, which a failed wait cuts short.
+	writing context.Context //nolint:containedctx // A run is one call.
 
 	// mu guards the ledger and the call's warnings while work is under way.
 	mu sync.Mutex
@@ -138,10 +141,9 @@ func (r *run) checkPlan() error {
 func (r *run) apply(waitForAll bool) error {
 	watch := r.newWatch()
 	defer func() { r.Cluster = r.target.Record(r.call, r.Cluster, r.home()) }()
-	defer watch.stop()
 	for _, keys := range inStages(sortedKeys(r.in.members), r.in.object) {
 		if err := each(keys, writers, func(k key) error { return r.settle(k, watch, waitForAll) }); err != nil {
-			return err
+			return watch.abort(err)
 		}
 	}
 	if err := watch.finish(); err != nil {
@@ -218,7 +220,7 @@ func (r *run) write(k key, m *member, live object.Object) (engine.Result, error)
 }
 
 func (r *run) create(desired object.Object) (engine.Result, error) {
-	return r.target.Create(r.call, engine.Creation{Owner: owner, Desired: desired, Patience: r.patience()})
+	return r.target.Create(r.writing, engine.Creation{Owner: owner, Desired: desired, Patience: r.patience()})
 }
 
 func (r *run) patience() time.Duration {
@@ -239,7 +241,7 @@ func (r *run) update(k key, desired, live object.Object) (engine.Result, error) 
 		return engine.Result{}, err
 	}
 	s := stepTo(desired, live, nil)
-	result, err := r.target.Update(r.call, s.Change)
+	result, err := r.target.Update(r.writing, s.Change)
 	// The refusal of an admission policy names no field.
 	if len(s.immutable) == 0 || !apierrors.IsInvalid(err) || len(engine.Causes(err)) == 0 {
 		return result, err

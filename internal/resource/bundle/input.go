@@ -89,6 +89,9 @@ func (b *bundle) read(call *resource.Call, arguments value.Object) (*input, erro
 		if err := m.place(scopes, arguments["namespace"]); err != nil {
 			return nil, unreadable(err)
 		}
+		if value.IsUnknown(m.object.Get("metadata", "namespace")) {
+			continue
+		}
 		m.object = resource.WithDefaults(m.object, call.Defaults)
 		m.known = value.IsKnown(call.Defaults) && (m.origin != inline || value.IsKnown(map[string]any(m.object)))
 		if err := in.add(m); err != nil {
@@ -210,15 +213,15 @@ func (m *member) place(scopes map[string]bool, fallback any) error {
 	namespace := object.Path{"metadata", "namespace"}
 	switch {
 	case ref.Name == "":
-		return m.problem("the %s has no metadata.name. A bundle finds its objects by name, so generateName cannot stand for it", ref.Kind)
+		return m.problem("the %s has no metadata.name. Add one: a bundle finds its objects by name, and cannot use generateName", ref.Kind)
 	case strings.Contains(ref.Name+ref.Namespace+ref.GroupKind(), "/") || strings.Contains(ref.Kind, "."):
 		return m.problem(`%s cannot be an object: a name has no "/", and a kind has no "."`, ref)
 	case told && !namespaced:
 		m.object = m.object.With(namespace, nil)
 	case ref.Namespace != "":
-	case value.Text(fallback) != "":
+	case value.Text(fallback) != "" || value.IsUnknown(fallback):
 		m.object = m.object.With(namespace, fallback)
-	case told && !value.IsUnknown(fallback):
+	case told:
 		return m.problem("%s has no metadata.namespace. Add one, or set the bundle's namespace argument", ref)
 	}
 	return nil

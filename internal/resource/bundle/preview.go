@@ -83,11 +83,17 @@ func (p *planning) preview() error {
 // sample chooses the objects to dry-run, from each kind in turn.
 func (v *preview) sample(due []key) map[key]bool {
 	isNew := func(k key) bool { return v.in.members[k] != nil && v.Records[k] == nil }
+	// A definition is slow to check, and its objects cannot be until it is written.
+	skipped := map[string]bool{definitionKind: true}
+	for _, k := range due {
+		if k.groupKind() == definitionKind {
+			skipped[definedKind(v.in.object(k))] = true
+		}
+	}
 	turn, counts := map[key]int{}, map[string]int{}
 	for _, k := range due {
 		m := v.in.members[k]
-		// A definition is slow to check, and nothing can be checked in a namespace that is yet to come.
-		if m.known && m.origin != writeOnly && k.groupKind() != definitionKind && !isNew(key(namespaceKind+"/"+k.ref().Namespace)) {
+		if m.known && m.origin != writeOnly && !skipped[k.groupKind()] && !isNew(key(namespaceKind+"/"+k.ref().Namespace)) {
 			turn[k] = counts[k.groupKind()]
 			counts[k.groupKind()]++
 		}
@@ -109,6 +115,11 @@ func (v *preview) create(k key, check bool) error {
 	var forecast engine.Forecast
 	if check {
 		forecast = v.target.CheckCreate(v.call, engine.Creation{Owner: owner, Desired: v.desired(k)})
+	} else if k.groupKind() == definitionKind {
+		// An error is the apply's to report.
+		if live, _ := v.target.Get(v.call, v.in.object(k).Ref()); live != nil {
+			forecast.Doubt = &engine.ExistsError{Live: live}
+		}
 	}
 	if exists, ok := errors.AsType[*engine.ExistsError](forecast.Doubt); ok {
 		mark := stampOf(exists.Live)

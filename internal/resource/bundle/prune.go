@@ -119,7 +119,7 @@ func (r *run) remove(seen sightings, want *wantedSet) error {
 			return nil
 		})
 		if err != nil {
-			return err
+			return r.brief(err)
 		}
 	}
 	// Last, so that after a failure they are still on record, and protect what holds them.

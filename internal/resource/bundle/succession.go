@@ -65,13 +65,13 @@ type seat struct {
 }
 
 type seatKey struct {
-	url  string
-	name title
+	target *resource.Target
+	name   title
 }
 
 // sit returns the seat, locked.
 func (b *bundle) sit(target *resource.Target, name title) *seat {
-	stored, _ := b.seats.LoadOrStore(seatKey{target.Client().Endpoint().URL, name}, &seat{})
+	stored, _ := b.seats.LoadOrStore(seatKey{target, name}, &seat{})
 	s := stored.(*seat)
 	s.Lock()
 	return s
