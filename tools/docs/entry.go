@@ -22,7 +22,7 @@ func (m *manual) entryPage(e *entry) string {
 		return p.String()
 	}
 	p.say("%s", cell(e.root.description))
-	p.say("%s", sentences(kindOf(e), m.aliases(e)))
+	p.say("%s", sentences(kindOf(e), m.aliases(e), m.seeAlso(e)))
 	p.example(e.exampleFile())
 	p.say("## Schema")
 	root := e.root
@@ -110,7 +110,7 @@ func (p *page) lifecycle(t *catalog.Type) {
 		name := code(spell(t.Body, immutable.Path))
 		if immutable.When == catalog.Always && immutable.Except == nil {
 			always = append(always, name)
-		} else if !slices.Contains(sometimes, name) {
+		} else if !slices.ContainsFunc(sometimes, func(listed string) bool { return covers(listed, name) }) {
 			sometimes = append(sometimes, name)
 		}
 	}
@@ -121,6 +121,11 @@ func (p *page) lifecycle(t *catalog.Type) {
 	}
 	p.say("%s", replacing)
 	p.say("By default, `timeouts` allows %s to create, %s to update and %s to delete.", brief(t.Timeouts.Create), brief(t.Timeouts.Update), brief(t.Timeouts.Delete))
+}
+
+// covers reports whether one path, as a code span, is another or leads to it.
+func covers(outer, inner string) bool {
+	return outer == inner || strings.HasPrefix(inner, strings.TrimSuffix(outer, "`")+".")
 }
 
 // spell turns a path of API names into HCL's.
