@@ -14,6 +14,7 @@ import (
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/resource"
 	"hawser.local/hawser/internal/testcluster/proxy"
+	"hawser.local/hawser/internal/testcluster/toolbox"
 )
 
 //go:embed testdata/running.yaml
@@ -40,6 +41,13 @@ func (w *workspace) makeRunning(way string, count int) (refs []object.Ref) {
 	w.write(way+".yaml", strings.Join(texts, "---\n"))
 	w.cluster.kubectl(slices.Concat(kubectlWays[way], []string{"--validate=false", "-f", filepath.Join(w.Dir, way+".yaml")})...)
 	return refs
+}
+
+// underOnly is forEachCLI for a costly test of what the provider alone decides.
+func underOnly(t *testing.T, cli toolbox.Tool, test func(*testing.T, *workspace)) {
+	t.Helper()
+	t.Parallel()
+	test(t, newWorkspace(t, cli, providerUnderTest(t)))
 }
 
 func currentTypeOf(ref object.Ref) string {
@@ -347,7 +355,7 @@ resource "kubernetes_role_binding_v1" "it" {
 `
 
 func TestImportWithMatchingBlocks(t *testing.T) {
-	forEachCLI(t, func(t *testing.T, w *workspace) {
+	underOnly(t, toolbox.Terraform, func(t *testing.T, w *workspace) {
 		var refs []object.Ref
 		config, respelt := matchingConfiguration, map[string]string{}
 		for way := range kubectlWays {
@@ -378,7 +386,7 @@ func TestImportWithMatchingBlocks(t *testing.T) {
 }
 
 func TestImportWithMatchingManifests(t *testing.T) {
-	forEachCLI(t, func(t *testing.T, w *workspace) {
+	underOnly(t, toolbox.OpenTofu, func(t *testing.T, w *workspace) {
 		var refs []object.Ref
 		config := `
 resource "kubernetes_manifest" "it" {
@@ -410,7 +418,7 @@ resource "kubernetes_manifest" "it" {
 }
 
 func TestImportLeavesWhatControllersAdd(t *testing.T) {
-	forEachCLI(t, func(t *testing.T, w *workspace) {
+	underOnly(t, toolbox.OpenTofu, func(t *testing.T, w *workspace) {
 		c := w.cluster
 		c.kubectl("create", "configmap", "mine", "--from-literal=a=1", "--from-literal=b=2", "--from-literal=c=3")
 		c.as("injector").patch(c.ref("v1", "ConfigMap", "mine"), `{data: {ca.crt: theirs}}`)
@@ -431,7 +439,7 @@ resource "kubernetes_config_map_v1" "it" {
 }
 
 func TestImportNeverEmptiesOrReplacesASecret(t *testing.T) {
-	forEachCLI(t, func(t *testing.T, w *workspace) {
+	underOnly(t, toolbox.OpenTofu, func(t *testing.T, w *workspace) {
 		w.needsCLI("1.11", "1.11")
 		c := w.cluster
 		sealed := c.put(`{apiVersion: v1, kind: Secret, metadata: {name: sealed}, immutable: true, stringData: {password: hunter2-hunter2}}`)
@@ -511,7 +519,7 @@ import {
 }
 
 func TestImportErrors(t *testing.T) {
-	forEachCLI(t, func(t *testing.T, w *workspace) {
+	underOnly(t, toolbox.Terraform, func(t *testing.T, w *workspace) {
 		var config string
 		var wanted []string
 		for i, c := range []struct{ resource, id, want string }{

@@ -235,7 +235,7 @@ func TestMoveFromTheIncumbent(t *testing.T) {
 }
 
 func TestMoveBetweenAPIVersions(t *testing.T) {
-	forEachCLI(t, func(t *testing.T, w *workspace) {
+	underOnly(t, toolbox.OpenTofu, func(t *testing.T, w *workspace) {
 		w.needsCLI("1.8", "1.10")
 		autoscaler := func(version, target string) string {
 			return fmt.Sprintf(`
