@@ -15,14 +15,6 @@ import (
 // An input makes the documents of a workload that is given as files.
 type input func(size int) ([]documents.Document, error)
 
-func smallMaps(size int) ([]documents.Document, error) {
-	var text strings.Builder
-	for i := range size {
-		fmt.Fprintf(&text, "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: item-%d, namespace: bench}, data: {owner: item-%[1]d}}\n", i)
-	}
-	return documents.Parse("maps", text.String())
-}
-
 // stack has, at size 10, the shape of kube-prometheus: some 130 objects in 5.7 MB,
 // three quarters of that in ten definitions.
 func stack(size int) ([]documents.Document, error) {
@@ -38,7 +30,14 @@ func stack(size int) ([]documents.Document, error) {
 }
 
 // schema is that of the i-th definition. Three in five are large.
-func schema(i int) (string, error) {
+func schema(i int) string {
+	if i%5 < 3 {
+		return schemaOf(31)
+	}
+	return schemaOf(3)
+}
+
+func schemaOf(groups int) string {
 	nest := func(name string, count int, inner any) any {
 		properties := map[string]any{}
 		for n := range count {
@@ -46,12 +45,8 @@ func schema(i int) (string, error) {
 		}
 		return map[string]any{"type": "object", "description": prose(190), "properties": properties}
 	}
-	groups := 3
-	if i%5 < 3 {
-		groups = 31
-	}
-	text, err := json.Marshal(nest("group", groups, nest("part", 8, nest("field", 6, map[string]any{"type": "string", "description": prose(190)}))))
-	return string(text), err
+	text, _ := json.Marshal(nest("group", groups, nest("part", 8, nest("field", 6, map[string]any{"type": "string", "description": prose(190)}))))
+	return string(text)
 }
 
 func prose(length int) string {

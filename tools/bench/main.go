@@ -51,7 +51,8 @@ func main() {
 
 func parseFlags() (options, error) {
 	o := options{cli: toolbox.Terraform}
-	subsetFlag(&o.workloads, "workloads", workloads, func(w workload) string { return w.name })
+	subsetFlag(&o.workloads, "workloads", slices.Concat(usual, wide), func(w workload) string { return w.name })
+	o.workloads = slices.Clone(usual)
 	subsetFlag(&o.contenders, "providers", contenders, func(c contender) string { return c.name })
 	subsetFlag(&o.steps, "steps", steps, func(s step) string { return s.name })
 	flag.IntVar(&o.repeats, "repeats", 1, "trials of each case; the one with the median time is reported")
@@ -102,7 +103,7 @@ func subsetFlag[T any](chosen *[]T, flagName string, all []T, name func(T) strin
 	for _, item := range all {
 		names = append(names, name(item))
 	}
-	flag.Func(flagName, "any of "+strings.Join(names, ",")+" (default all)", func(list string) error {
+	flag.Func(flagName, "any of "+strings.Join(names, ","), func(list string) error {
 		wanted := strings.Split(list, ",")
 		for _, word := range wanted {
 			if !slices.Contains(names, word) {

@@ -46,7 +46,7 @@ type measurement struct {
 func (t trial) run(ctx context.Context, parent string, wanted []step, results results) error {
 	dir := filepath.Join(parent, "trial")
 	defer os.RemoveAll(dir)
-	cluster, err := testcluster.Start(ctx, filepath.Join(dir, "cluster"), testcluster.Controllers)
+	cluster, err := testcluster.Start(ctx, filepath.Join(dir, "cluster"), max(t.workload.level, testcluster.Controllers))
 	if err != nil {
 		return err
 	}
@@ -63,11 +63,14 @@ func (t trial) run(ctx context.Context, parent string, wanted []step, results re
 	}
 	time.Sleep(settleTime)
 
-	if create := steps[0]; wanted[0].name != create.name {
-		wanted = slices.Insert(slices.Clone(wanted), 0, create) // The others need its objects.
+	all := steps
+	if t.workload.steps != nil {
+		all = t.workload.steps
 	}
-	for _, s := range wanted {
-		if t.contender.localName == "" && kubectlCommands(s) == nil {
+	for i, s := range all {
+		// The other steps need the objects of the first.
+		unwanted := i > 0 && !slices.ContainsFunc(wanted, func(other step) bool { return other.name == s.name })
+		if unwanted || t.contender.localName == "" && kubectlCommands(s) == nil {
 			continue
 		}
 		m, err := measure(ctx, take, s, front, meterFile)
@@ -87,6 +90,18 @@ func (t trial) prepare(ctx context.Context, dir, meterFile string, cluster *test
 	}
 	if err := cluster.ApplyYAML(ctx, string(contents)); err != nil {
 		return nil, err
+	}
+	if t.workload.scenery != nil {
+		scenery, err := t.workload.scenery(t.workload.size)
+		if err == nil {
+			err = place(ctx, cluster, scenery)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if t.contender.name == direct {
+		return directRunner(cluster, t.workload.documents), nil
 	}
 	w, err := tfcli.New(ctx, t.cli, dir)
 	if err != nil {
@@ -108,8 +123,9 @@ func (t trial) configure(ctx context.Context, w *tfcli.Workspace, cluster *testc
 	}
 	w.SetVar("size", strconv.Itoa(t.workload.size))
 	w.SetVar("revision", "1")
-	config := fmt.Sprintf("provider %q {\nhost = %q\ntoken = %q\ncluster_ca_certificate = %q\n%s\n}\n",
-		t.contender.localName, host, cluster.Token, cluster.CA, t.contender.settings)
+	connection := fmt.Sprintf("host = %q\ntoken = %q\ncluster_ca_certificate = %q\n", host, cluster.Token, cluster.CA)
+	config := fmt.Sprintf("locals {\nconnection = {\n%s}\n}\nprovider %q {\n%[1]s%[3]s\n}\n",
+		connection, t.contender.localName, cmp.Or(t.workload.settings, t.contender.settings))
 	parts := []string{config}
 	for _, name := range append([]string{"common.tf"}, t.workload.files[t.contender.name]...) {
 		text, err := files.ReadFile("workloads/" + name)
@@ -128,7 +144,7 @@ func (t trial) configure(ctx context.Context, w *tfcli.Workspace, cluster *testc
 // take runs a step through the CLI, and checks it: one that did less than it should would look fast.
 func (t trial) take(ctx context.Context, w *tfcli.Workspace, s step) (measurement, error) {
 	w.SetVar("revision", cmp.Or(s.revision, w.Env["TF_VAR_revision"]))
-	result, err := w.Run(ctx, s.args...)
+	result, err := w.Run(ctx, slices.Concat(s.args, t.workload.flags)...)
 	if err != nil {
 		return measurement{}, err
 	}

@@ -1,6 +1,10 @@
-# No contender waits for pods, which never run here.
+variable "wait" {
+  description = "Pods run only in the workloads that measure waits."
+  default     = false
+}
+
 resource "kubernetes_bundle" "all" {
   name  = "bench"
   paths = ["input/${var.revision}"]
-  wait  = false
+  wait  = var.wait
 }
