@@ -47,7 +47,7 @@ func expectNoCanary(t *testing.T, place, text string, canaries ...string) {
 
 // stateDump matches where the CLI itself logs a stored manifest: as it loads the
 // state, and in OpenTofu when a refresh finds drift.
-var stateDump = regexp.MustCompile(`\[DEBUG\] UpgradeResourceState: ignoring dynamic block: .*|- \.manifest\S*: was cty\.StringVal\("[^"]*"\)`)
+var stateDump = regexp.MustCompile(`\[DEBUG\] UpgradeResourceState: ignoring dynamic block: .*|- \.object\.data\S*: was .*|- \.manifest\S*: was cty\.StringVal\("[^"]*"\)`)
 
 // canaryWatch searches all that a workspace's commands leave behind.
 type canaryWatch struct {
