@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"hawser.local/hawser/internal/product"
@@ -131,11 +132,11 @@ func TestInstallFromReleaseZip(t *testing.T) {
 
 	prefix := "terraform-provider-kubernetes_" + product.Version + "_"
 	read := func(suffix string) []byte { return try(os.ReadFile(filepath.Join(dir, prefix+suffix))).or(t) }
-	var sums string
+	var sums []byte
 	for _, suffix := range []string{platform + ".zip", "manifest.json"} {
-		sums += fmt.Sprintf("%x  %s\n", sha256.Sum256(read(suffix)), prefix+suffix)
+		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(read(suffix)), prefix+suffix)
 	}
-	expectEqual(t, "checksums", string(read("SHA256SUMS")), sums)
+	expectEqual(t, "checksums", string(read("SHA256SUMS")), string(sums))
 	expectContains(t, string(read("manifest.json")), `"protocol_versions": ["6.0"]`)
 
 	w.write(filepath.Join("terraform.d/plugins", product.Address, prefix+platform+".zip"), string(read(platform+".zip")))
@@ -208,8 +209,18 @@ func TestDebugModeServesARunningProvider(t *testing.T) {
 	})
 }
 
-func TestVersionFlag(t *testing.T) {
+func TestVersionReachesFlagAndUserAgent(t *testing.T) {
 	t.Parallel()
 	output := try(exec.CommandContext(t.Context(), hawser(t).Binary, "-version").Output()).or(t)
 	expectEqual(t, "version", string(output), "hawser "+product.Version+"\n")
+
+	w := newWorkspace(t, toolbox.OpenTofu, hawser(t))
+	var agent atomic.Value
+	w.proxy().Intercept(func(answer http.ResponseWriter, request *http.Request, cluster http.Handler) {
+		agent.Store(request.UserAgent())
+		cluster.ServeHTTP(answer, request)
+	})
+	w.config(`data "kubernetes_server_version" "current" {}`)
+	w.run("plan")
+	expectEqual(t, "user agent", agent.Load(), any("hawser/"+product.Version))
 }

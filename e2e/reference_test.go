@@ -92,11 +92,11 @@ func (w *workspace) referenceModules(after string, families ...string) (addresse
 		name := e.family + "-" + e.name
 		must(w.t, os.CopyFS(filepath.Join(w.Dir, name), os.DirFS(e.dir)))
 		w.write(name+"/versions.tf", fmt.Sprintf("terraform {\nrequired_providers {\nkubernetes = { source = %q }\n}\n}\n", tfcli.HawserSource))
-		call := fmt.Sprintf("module %q {\nsource = \"./%[1]s\"\ndepends_on = [%s]\n", name, after)
+		call := fmt.Appendf(nil, "module %q {\nsource = \"./%[1]s\"\ndepends_on = [%s]\n", name, after)
 		for _, variable := range exampleVariable.FindAllStringSubmatch(e.text, -1) {
-			call += fmt.Sprintf("%s = \"example-%[1]s\"\n", variable[1])
+			call = fmt.Appendf(call, "%s = \"example-%[1]s\"\n", variable[1])
 		}
-		w.write(name+".tf", call+"}\n")
+		w.write(name+".tf", string(call)+"}\n")
 		addresses = append(addresses, "module."+name)
 	}
 	return addresses
