@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,6 +39,8 @@ func (w *workspace) handBack() {
 		delete(instance, "private")
 		if attributes := instance.Map("attributes"); attributes["manifest"] != nil {
 			attributes["object"] = attributes["manifest"]
+			marked, _ := instance["sensitive_attributes"].([]any)
+			instance["sensitive_attributes"] = slices.DeleteFunc(marked, func(path any) bool { return value.Block(path)["value"] == "object" })
 		}
 	})
 	w.switchTo(incumbent(w.t))
@@ -220,7 +223,7 @@ func TestOldStatesOpen(t *testing.T) {
 		}
 		w.declare(f)
 		w.apply()
-		changes := unexplained(before.changesTo(w.snapshot()), `\.beta \.metadata\.labels\.a: - => "a"$`)
+		changes := unexplained(before.changesTo(w.snapshot()), `\.beta \.metadata\.labels\.a: - => "a"$`, `\.tainted `)
 		expectEqual(t, "other changes", changes, []string{})
 		w.destroy()
 	})

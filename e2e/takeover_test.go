@@ -56,9 +56,9 @@ func (f fixture) dropType(name string) {
 	maps.DeleteFunc(f, func(address string, _ object.Object) bool { return strings.HasPrefix(address, name+".") })
 }
 
-// copiedLabel is the removal of a label that the server copied from a template
-// to an object with none. The plan shows it, as hashicorp/kubernetes's does.
-var copiedLabel = regexp.MustCompile(`^kubernetes_(job|replication_controller)\S+ .metadata.labels.app: .* => -$`)
+// withLabel is what goes with a new label. An object with none had a copy of its
+// template's, whose removal the plan shows. And some kinds count any write as a generation.
+var withLabel = regexp.MustCompile(`(job|replication_controller)\S+ .metadata.labels.app: .* => -$|(endpoint_slice|webhook)\S+ .metadata.generation: `)
 
 // many lets waits overlap.
 const many = "-parallelism=50"
@@ -121,7 +121,7 @@ func takeOverEveryKind(t *testing.T, w *workspace, f fixture) {
 	for _, change := range before.changesTo(w.snapshot()) {
 		if strings.Contains(change, " .metadata.labels.revision: ") && strings.HasSuffix(change, `=> "two"`) {
 			labelled++
-		} else if !copiedLabel.MatchString(change) {
+		} else if !withLabel.MatchString(change) {
 			t.Errorf("a new label also changed %s", change)
 		}
 	}
@@ -133,6 +133,9 @@ func takeOverEveryKind(t *testing.T, w *workspace, f fixture) {
 // hashicorp/kubernetes, since the server or a controller may have chosen it.
 var assigned = []string{
 	`\.(replicas|schedulerName|imagePullPolicy|terminationMessagePolicy|revisionHistoryLimit|podManagementPolicy): `,
+	`\.(targetCPUUtilizationPercentage|ingressClassName|internalTrafficPolicy|ipFamilyPolicy|targetPort): `,
+	// The sparse Job began with no labels, so the server gave it some.
+	`job_v1.full \.metadata\.labels\..*job-name: `,
 }
 
 // removeEveryArgument cuts each full configuration down to the sparse one, whose object it must then equal.

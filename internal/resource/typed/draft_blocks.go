@@ -27,7 +27,9 @@ func (d *drafter) nested(field *catalog.Field, parent site) any {
 			sites[i].name = fmt.Sprintf("%s.%s%s", parent.name, field.Name, keyOf(field, element))
 		}
 	}
-	if len(priors) > 0 {
+	if field.Is(catalog.FanOut) {
+		regroup(field.Struct, sites, priors)
+	} else if len(priors) > 0 {
 		d.pair(field, sites, priors)
 	}
 	drafts := slices.Clone(elements)
@@ -58,6 +60,25 @@ func inOrderOf(priors, drafts []any) []any {
 		}
 	}
 	return ordered
+}
+
+// regroup deals the state's inner blocks out as the configuration groups them.
+// A state that was read from an object has each in an element of its own.
+func regroup(s *catalog.Struct, sites []site, priors []any) {
+	for _, inner := range s.Fields {
+		var pool []any
+		for _, prior := range priors {
+			pool = append(pool, elementsOf(value.Block(prior)[inner.Name])...)
+		}
+		for i := range sites {
+			if n := min(len(elementsOf(sites[i].config[inner.Name])), len(pool)); n > 0 {
+				if sites[i].prior == nil {
+					sites[i].prior = value.Object{}
+				}
+				sites[i].prior[inner.Name], pool = pool[:n], pool[n:]
+			}
+		}
+	}
 }
 
 // pair finds each block's element in the state. An element's values must not
