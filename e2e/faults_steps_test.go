@@ -186,7 +186,7 @@ func (all victims) expectRelease(w *workspace, release string) {
 }
 
 func TestEachStepFailsInTurn(t *testing.T) {
-	forEachCLI(t, func(t *testing.T, w *workspace) {
+	forEachCLI(t, func(_ *testing.T, w *workspace) {
 		p := w.proxy()
 		w.config(steppedWorkload)
 		all := w.chooseVictims("kubernetes_deployment_v1.typed", "kubernetes_manifest.manifest", "kubernetes_bundle.bundle", "kubernetes_patch.patch")

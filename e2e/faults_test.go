@@ -225,7 +225,7 @@ func TestRunsFinishInAStorm(t *testing.T) {
 
 // This is the test for the race detector: see race_test.go.
 func TestFiftyAtOnceInAStorm(t *testing.T) {
-	forEachCLI(t, func(t *testing.T, w *workspace) {
+	forEachCLI(t, func(_ *testing.T, w *workspace) {
 		w.proxy().Intercept((&proxy.Storm{Seed: 50, Rate: 0.1}).Serve)
 		w.write("waits.tf", `
 resource "kubernetes_manifest" "waiting" {
