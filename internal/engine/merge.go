@@ -115,7 +115,8 @@ func (m *merger) fields(s spot, desired, live map[string]any) merged {
 				inner.previous = inner.live
 			}
 			result := m.merge(inner)
-			if result.target != nil {
+			// Before 1.34 a template has a null creationTimestamp. Dropping it would look like a change.
+			if _, stored := live[name]; result.target != nil || stored && inner.live == nil {
 				target[name] = result.target
 			}
 			if result.claim != nil {
