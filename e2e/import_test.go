@@ -112,14 +112,14 @@ var serverNoise = []string{
 func TestImportGeneratesConfigurationThatOnlyImports(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		typed, manifests := w.makeRunning("create", 0), w.makeRunning("server", 8)
-		var blocks string
+		var blocks []string
 		for _, ref := range typed {
-			blocks += importBlock(currentTypeOf(ref)+".it", resource.ID(ref, catalog.Lookup(ref.APIVersion, ref.Kind)))
+			blocks = append(blocks, importBlock(currentTypeOf(ref)+".it", resource.ID(ref, catalog.Lookup(ref.APIVersion, ref.Kind))))
 		}
 		for _, ref := range manifests {
-			blocks += importBlock("kubernetes_manifest."+ref.Kind, resource.ID(ref, nil))
+			blocks = append(blocks, importBlock("kubernetes_manifest."+ref.Kind, resource.ID(ref, nil)))
 		}
-		w.config(blocks)
+		w.config(strings.Join(blocks, ""))
 		p := w.proxy()
 		output := w.run("plan", "-generate-config-out=generated.tf")
 		expectContains(t, output, fmt.Sprintf("%d to import, 0 to add, 0 to change, 0 to destroy", len(typed)+len(manifests)))
@@ -388,21 +388,21 @@ func TestImportWithMatchingBlocks(t *testing.T) {
 func TestImportWithMatchingManifests(t *testing.T) {
 	underOnly(t, toolbox.OpenTofu, func(t *testing.T, w *workspace) {
 		var refs []object.Ref
-		config := `
+		config := []string{`
 resource "kubernetes_manifest" "it" {
   for_each = merge([for way in ["create", "apply", "server"] : {
     for text in split("---\n", file("${way}.yaml")) : "${way} ${yamldecode(text).kind}" => text
   }]...)
   manifest = yamldecode(each.value)
 }
-`
+`}
 		for way := range kubectlWays {
 			for _, ref := range w.makeRunning(way, 8) {
 				refs = append(refs, ref)
-				config += importBlock(fmt.Sprintf(`kubernetes_manifest.it["%s %s"]`, way, ref.Kind), resource.ID(ref, nil))
+				config = append(config, importBlock(fmt.Sprintf(`kubernetes_manifest.it["%s %s"]`, way, ref.Kind), resource.ID(ref, nil)))
 			}
 		}
-		w.config(config)
+		w.config(strings.Join(config, ""))
 		p := w.proxy()
 		plan := w.plan()
 		for address, action := range plan.Actions() {
@@ -520,8 +520,7 @@ import {
 
 func TestImportErrors(t *testing.T) {
 	underOnly(t, toolbox.Terraform, func(t *testing.T, w *workspace) {
-		var config string
-		var wanted []string
+		var config, wanted []string
 		for i, c := range []struct{ resource, id, want string }{
 			{"config_map_v1", "web", `"web" does not have the form "NAMESPACE/NAME"`},
 			{"config_map_v1", "a/b/c", `"a/b/c" does not have the form`},
@@ -533,10 +532,10 @@ func TestImportErrors(t *testing.T) {
 			{"manifest", "apiVersion=v1,kind=configmap,name=web", `It does serve "ConfigMap"`},
 			{"manifest", "name=absent,kind=Secret,apiVersion=v1", "Cannot import Secret default/absent from"},
 		} {
-			config += importBlock(fmt.Sprintf("kubernetes_%s.it%d", c.resource, i), c.id)
+			config = append(config, importBlock(fmt.Sprintf("kubernetes_%s.it%d", c.resource, i), c.id))
 			wanted = append(wanted, c.want)
 		}
-		w.config(config)
+		w.config(strings.Join(config, ""))
 		expectContains(t, w.fails("plan", "-generate-config-out=generated.tf"), wanted...)
 	})
 }

@@ -121,20 +121,20 @@ func mixed(first, second movingForm) moving {
 func (m moving) address(kind string) string { return strings.ReplaceAll(string(m[kind]), "KIND", kind) }
 
 func (m moving) config() string {
-	config := movingYAML
+	config := []string{movingYAML}
 	for kind, form := range m {
 		switch form {
 		case asManifest:
-			config += fmt.Sprintf("resource \"kubernetes_manifest\" %[1]q { manifest = yamldecode(local.yaml.%[1]s) }\n", kind)
+			config = append(config, fmt.Sprintf("resource \"kubernetes_manifest\" %[1]q { manifest = yamldecode(local.yaml.%[1]s) }\n", kind))
 		case asKubectl:
-			config += fmt.Sprintf("resource \"kubectl_manifest\" %[1]q {\n  yaml_body = local.yaml.%[1]s\n  server_side_apply = %t\n}\n", kind, kind == "service")
+			config = append(config, fmt.Sprintf("resource \"kubectl_manifest\" %[1]q {\n  yaml_body = local.yaml.%[1]s\n  server_side_apply = %t\n}\n", kind, kind == "service"))
 		default:
 			_, body, _ := strings.Cut(movingTyped, "kubernetes_"+kind+"_v1")
 			body, _, _ = strings.Cut(body, "\nresource ")
-			config += `resource "` + strings.TrimSuffix(m.address(kind), ".it") + body + "\n"
+			config = append(config, `resource "`+strings.TrimSuffix(m.address(kind), ".it")+body+"\n")
 		}
 	}
-	return config
+	return strings.Join(config, "")
 }
 
 func movedBlock(from, to string) string {
@@ -144,11 +144,11 @@ func movedBlock(from, to string) string {
 // move moves the objects, and checks that nothing is written. Only the given resources may show an update.
 func (w *workspace) move(from, to moving, respelt ...string) {
 	w.t.Helper()
-	config := to.config()
+	config := []string{to.config()}
 	for kind := range to {
-		config += movedBlock(from.address(kind), to.address(kind))
+		config = append(config, movedBlock(from.address(kind), to.address(kind)))
 	}
-	w.config(config)
+	w.config(strings.Join(config, ""))
 	p := w.proxy()
 	plan := w.plan()
 	want := map[string]string{}
@@ -182,7 +182,7 @@ func (w *workspace) expectSpareToGo() {
 }
 
 func TestMoveBetweenOwnTypes(t *testing.T) {
-	forEachCLI(t, func(t *testing.T, w *workspace) {
+	forEachCLI(t, func(_ *testing.T, w *workspace) {
 		w.needsCLI("1.8", "1.10")
 		first, second := mixed(asUnversioned, asManifest), mixed(asTyped, asUnversioned)
 		w.config(first.config())

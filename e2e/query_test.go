@@ -31,7 +31,7 @@ func TestQueryAdoptsWhatIsRunning(t *testing.T) {
 			if ref.Namespace == "" {
 				config = fmt.Sprintf(`field_selector = "metadata.name=%s"`, ref.Name)
 			}
-			query += listBlock(currentTypeOf(ref), "it", "", config)
+			w.write(ref.Kind+".tfquery.hcl", listBlock(currentTypeOf(ref), "it", "", config))
 		}
 		// Controllers made all of these.
 		query += listBlock("kubernetes_replica_set_v1", "it", "", inNamespace) + listBlock("kubernetes_endpoint_slice_v1", "it", "", inNamespace) +
