@@ -285,3 +285,41 @@ resource "kubernetes_horizontal_pod_autoscaler%s" "it" {
 		expectOnlyReads(t, p)
 	})
 }
+
+func TestMoveCarriesKubectlArguments(t *testing.T) {
+	underOnly(t, toolbox.Terraform, func(t *testing.T, w *workspace) {
+		w.needsCLI("1.8", "1.10")
+		c := w.cluster
+		must(t, w.Use(try(tfcli.Kubectl(t.Context())).or(t)))
+		w.write("kubectl.tf", fmt.Sprintf("provider \"kubectl\" { config_path = %q }", c.Kubeconfig))
+		w.config(`
+resource "kubectl_manifest" "it" {
+  for_each           = toset(["manifest", "typed"])
+  yaml_body          = "{apiVersion: v1, kind: ConfigMap, metadata: {name: ${each.key}}, data: {count: '1'}}"
+  override_namespace = var.namespace
+  apply_only         = true
+  ignore_fields      = ["data.count"]
+}`)
+		w.apply()
+		for _, name := range []string{"manifest", "typed"} {
+			c.as("counter").patch(c.ref("v1", "ConfigMap", name), `{data: {count: "2"}}`)
+		}
+		w.config(`
+resource "kubernetes_manifest" "it" {
+  manifest        = { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "manifest", namespace = var.namespace }, data = { count = "1" } }
+  computed_fields = ["data.count"]
+  deletion { keep = true }
+}
+resource "kubernetes_config_map_v1" "it" {
+  metadata {
+    name      = "typed"
+    namespace = var.namespace
+  }
+  data = { count = "1" }
+  deletion { keep = true }
+  lifecycle { ignore_changes = [data] }
+}
+` + movedBlock(`kubectl_manifest.it["manifest"]`, "kubernetes_manifest.it") + movedBlock(`kubectl_manifest.it["typed"]`, "kubernetes_config_map_v1.it"))
+		expectContains(t, w.apply(), "0 added, 0 changed, 0 destroyed")
+	})
+}

@@ -22,8 +22,8 @@ func TestQueryAdoptsWhatIsRunning(t *testing.T) {
 		c := w.cluster
 		refs := w.makeRunning("apply", 0)
 		gadgets := c.defineKind(`{type: object, properties: {size: {type: integer}, colour: {type: string, default: server-grey}}}`)
-		w.write("gadget.yaml", fmt.Sprintf(`{apiVersion: %s, kind: Gadget, metadata: {name: it}, spec: {size: 3}}`, gadgets))
-		c.kubectl("create", "--validate=false", "-f", w.Dir+"/gadget.yaml")
+		gadget := c.ref(gadgets, "Gadget", "it")
+		try(c.As("kubectl-create").Create(t.Context(), gadget.Outline().With(object.Path{"spec", "size"}, 3))).or(t)
 		inNamespace := fmt.Sprintf("namespace = %q", c.namespace)
 		query := listBlock("kubernetes_manifest", "gadget", "", fmt.Sprintf("api_version = %q\nkind = \"Gadget\"\n%s", gadgets, inNamespace))
 		for _, ref := range refs {
@@ -37,7 +37,7 @@ func TestQueryAdoptsWhatIsRunning(t *testing.T) {
 		query += listBlock("kubernetes_replica_set_v1", "it", "", inNamespace) + listBlock("kubernetes_endpoint_slice_v1", "it", "", inNamespace) +
 			listBlock("kubernetes_endpoints_v1", "it", "", inNamespace) + listBlock("kubernetes_flow_schema_v1", "it", "", `field_selector = "metadata.name=catch-all"`) +
 			listBlock("kubernetes_cluster_role_v1", "built_in", "", `label_selector = "kubernetes.io/bootstrapping"`)
-		refs = append(refs, c.ref(gadgets, "Gadget", "it"))
+		refs = append(refs, gadget)
 		w.write("all.tfquery.hcl", query)
 		p := w.proxy()
 		output := w.run("query", "-json", "-generate-config-out=generated.tf")
