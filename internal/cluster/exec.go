@@ -17,6 +17,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/yaml"
 	clientauthentication "k8s.io/client-go/pkg/apis/clientauthentication/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd/api"
@@ -79,18 +80,12 @@ func (p *plugin) fetch(ctx context.Context) (string, time.Time, error) {
 	if err != nil {
 		return "", time.Time{}, err
 	}
-	var answer clientauthentication.ExecCredential
-	// A parser's error may quote the credential.
-	if json.Unmarshal(output, &answer) != nil || answer.APIVersion != p.config.APIVersion || answer.Status == nil ||
-		answer.Status.Token == "" && answer.Status.ClientKeyData == "" {
-		return "", time.Time{}, fmt.Errorf("the command did not print an ExecCredential of %s with a token or a certificate", p.config.APIVersion)
+	status, err := parseCredential(output, p.config.APIVersion)
+	if err != nil {
+		return "", time.Time{}, err
 	}
-	status := answer.Status
-	redact.Add(status.Token, status.ClientKeyData)
-	if status.ClientKeyData != "" {
-		if err := p.present(status.ClientCertificateData, status.ClientKeyData); err != nil {
-			return "", time.Time{}, fmt.Errorf("the command's certificate cannot be used: %w", err)
-		}
+	if err := p.present(status.ClientCertificateData, status.ClientKeyData); err != nil {
+		return "", time.Time{}, fmt.Errorf("the command's certificate cannot be used: %w", err)
 	}
 	if status.ExpirationTimestamp == nil {
 		return status.Token, time.Now().AddDate(1, 0, 0), nil
@@ -98,11 +93,29 @@ func (p *plugin) fetch(ctx context.Context) (string, time.Time, error) {
 	return status.Token, status.ExpirationTimestamp.Time, nil
 }
 
-// present closes the connections that were made with another certificate, since they keep it for life.
-func (p *plugin) present(certificate, key string) error {
-	pair, err := tls.X509KeyPair([]byte(certificate), []byte(key))
-	if err != nil {
-		return err
+// parseCredential takes YAML as well as JSON, as client-go does.
+func parseCredential(output []byte, apiVersion string) (*clientauthentication.ExecCredentialStatus, error) {
+	var answer clientauthentication.ExecCredential
+	output, err := yaml.ToJSON(output)
+	// A parser's error may quote the credential.
+	if err != nil || json.Unmarshal(output, &answer) != nil || answer.Status == nil || answer.Status.Token == "" && answer.Status.ClientKeyData == "" {
+		return nil, fmt.Errorf("the command did not print an ExecCredential of %s with a token or a certificate", apiVersion)
+	}
+	redact.Add(answer.Status.Token, answer.Status.ClientKeyData)
+	if answer.APIVersion != apiVersion {
+		return nil, fmt.Errorf("the command answered in %q, and is configured for %q: make the two agree", answer.APIVersion, apiVersion)
+	}
+	return answer.Status, nil
+}
+
+// present switches to a certificate, or to none. It closes the connections that
+// were made with another, since they keep it for life.
+func (p *plugin) present(certificate, key string) (err error) {
+	var pair tls.Certificate
+	if certificate != "" || key != "" {
+		if pair, err = tls.X509KeyPair([]byte(certificate), []byte(key)); err != nil {
+			return err
+		}
 	}
 	if old := p.certificate.Swap(&pair); old != nil && !old.Leaf.Equal(pair.Leaf) {
 		p.connections.CloseAll()

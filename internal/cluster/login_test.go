@@ -23,6 +23,8 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/util/cert"
+	"k8s.io/client-go/util/connrotation"
 
 	"hawser.local/hawser/internal/redact"
 )
@@ -377,4 +379,51 @@ func TestTokensAreSharedAndRenewedEarly(t *testing.T) {
 		equal(t, "when renewal fails early", after(11*time.Minute), "2")
 		equal(t, "when it fails late", after(5*time.Minute), "down")
 	})
+}
+
+func TestWaitersShareAFailedLogin(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var fetches int
+		cache := newTokenCache(func(ctx context.Context) (string, time.Time, error) {
+			fetches++
+			<-ctx.Done()
+			return "", time.Time{}, errors.New("nobody logged in")
+		}, execPatience)
+		get := func() {
+			_, err := cache.get(t.Context())
+			wantError(t, err, "nobody logged in")
+		}
+		for range 10 {
+			go get()
+		}
+		time.Sleep(time.Hour)
+		synctest.Wait()
+		equal(t, "fetches for those who came together", fetches, 1)
+		get()
+		equal(t, "fetches after one who came later", fetches, 2)
+	})
+}
+
+func TestExecAnswers(t *testing.T) {
+	const v1beta1 = "client.authentication.k8s.io/v1beta1"
+	for _, output := range []string{
+		`{"kind": "ExecCredential", "apiVersion": "` + v1beta1 + `", "spec": {}, "status": {"token": "answered", "expirationTimestamp": "2030-01-02T03:04:05Z"}}`,
+		"apiVersion: " + v1beta1 + "\nstatus:\n  token: answered\n  expirationTimestamp: 2030-01-02T03:04:05Z\n",
+	} {
+		status, err := parseCredential([]byte(output), v1beta1)
+		must(t, err)
+		equal(t, "token and expiry", fmt.Sprint(status.Token, " ", status.ExpirationTimestamp.Unix()), "answered 1893553445")
+		_, err = parseCredential([]byte(output), "client.authentication.k8s.io/v1")
+		wantError(t, err, `answered in "`+v1beta1)
+	}
+}
+
+func TestExecCertificateCanBeWithdrawn(t *testing.T) {
+	certificate, key, err := cert.GenerateSelfSignedCertKey("client", nil, nil)
+	must(t, err)
+	p := &plugin{connections: connrotation.NewConnectionTracker()}
+	wantError(t, p.present(string(certificate), ""), "key input")
+	must(t, p.present(string(certificate), string(key)))
+	must(t, p.present("", ""))
+	equal(t, "certificates presented", len(p.certificate.Load().Certificate), 0)
 }

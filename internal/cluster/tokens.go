@@ -24,6 +24,9 @@ type tokenCache struct {
 	patience time.Duration
 	gate     gate
 	current  atomic.Pointer[token]
+	// failure is the latest fetch that failed. Those who waited for it share it,
+	// or each in turn would sit out a login that nobody completes.
+	failure atomic.Pointer[error]
 }
 
 type token struct {
@@ -36,6 +39,7 @@ func newTokenCache(fetch fetchToken, patience time.Duration) *tokenCache {
 }
 
 func (c *tokenCache) get(ctx context.Context) (*token, error) {
+	earlier := c.failure.Load()
 	if err := c.gate.enter(ctx); err != nil {
 		return nil, err
 	}
@@ -44,15 +48,22 @@ func (c *tokenCache) get(ctx context.Context) (*token, error) {
 	if old != nil && time.Now().Before(old.renewAt) {
 		return old, nil
 	}
+	if latest := c.failure.Load(); latest != earlier {
+		return nil, *latest
+	}
 
-	ctx, cancel := context.WithTimeout(ctx, c.patience)
+	fetching, cancel := context.WithTimeout(ctx, c.patience)
 	defer cancel()
-	value, expiry, err := c.fetch(ctx)
-	if err != nil {
-		if old == nil || !time.Now().Before(old.expiry) {
-			return nil, err
-		}
+	value, expiry, err := c.fetch(fetching)
+	switch {
+	case err == nil:
+	case old != nil && time.Now().Before(old.expiry):
 		value, expiry = old.value, old.expiry // An early renewal may fail: the old token still works.
+	case ctx.Err() != nil:
+		return nil, err // Only this caller has run out of time.
+	default:
+		c.failure.Store(&err)
+		return nil, err
 	}
 	expiry = expiry.Round(0) // Go by the wall clock, which runs on while a laptop sleeps.
 	fresh := &token{value: value, expiry: expiry, renewAt: expiry.Add(-min(renewalMargin, time.Until(expiry)/2))}
