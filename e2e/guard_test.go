@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/testcluster"
 )
 
@@ -70,10 +71,10 @@ func onCluster(cluster, config string) string {
 
 func (c cluster) identity() string { return c.get(c.ref("v1", "Namespace", "kube-system")).UID() }
 
-// awaitAge waits until nobody could take the cluster for one that was made just now.
-func (c cluster) awaitAge() {
-	born := try(time.Parse(time.RFC3339, c.get(c.ref("v1", "Namespace", "kube-system")).Text("metadata", "creationTimestamp"))).or(c.t)
-	eventually(c.t, "the cluster to age", func() bool { return time.Since(born) > 5*time.Second })
+// awaitAgeOf waits until nobody could take an object for one that was made just now.
+func (c cluster) awaitAgeOf(ref object.Ref) {
+	born := try(time.Parse(time.RFC3339, c.get(ref).Text("metadata", "creationTimestamp"))).or(c.t)
+	eventually(c.t, ref.String()+" to age", func() bool { return time.Since(born) > 5*time.Second })
 }
 
 func (c cluster) guardedValues() []string {

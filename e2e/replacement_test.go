@@ -280,15 +280,52 @@ func TestUnknownConnectionTurnsOutAnOlderCluster(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		older := w.cluster.second()
 		theirs := older.put(`{apiVersion: v1, kind: ConfigMap, metadata: {name: typed}, data: {owner: them}}`)
-		older.awaitAge()
+		older.awaitAgeOf(older.ref("v1", "Namespace", "kube-system"))
 		w.lateConnection(w.cluster.gateway())
-		w.config(guardedObjects)
+		w.config(guardedObjects + guardedFamilies)
 		w.apply()
 
-		w.lateConnection(older.gateway())
-		expectContains(t, w.applyFails(), "The connection turned out to lead to another cluster", "exists already")
+		astray := older.gateway()
+		w.lateConnection(astray)
+		expectContains(t, w.applyFails(), "/typed belongs to a different cluster", "/manifest belongs to a different cluster",
+			"/default belongs to a different cluster", "nothing shows that this run made", "KUBE_ACCEPT_CLUSTER="+older.identity())
+
+		// The failed run has left in the state that the connection was unknown.
+		expectContains(t, w.applyFails("-refresh=false"), "belongs to a different cluster")
+		held := len(w.state().Instances)
+		expectContains(t, w.fails("destroy", "-auto-approve", "-refresh=false"), "belongs to a different cluster")
+		expectEqual(t, "resources in the state", len(w.state().Instances), held)
+		expectEqual(t, "writes", astray.drainWrites(), "")
 		expectEqual(t, "their object", older.get(theirs.Ref()), theirs)
-		older.get(older.ref("v1", "ConfigMap", "manifest"))
-		expectContains(t, w.applyFails(), "belongs to a different cluster")
+
+		w.Env["KUBE_ACCEPT_CLUSTER"] = older.identity()
+		w.apply("-replace=terraform_data.host")
+		older.expectGuarded("first")
+	})
+}
+
+// The account can read no namespace, so only the target tells how old its cluster is.
+func TestPatchInOlderClusterOfUnknownAge(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		older := w.cluster.second()
+		for _, c := range []cluster{w.cluster, older} {
+			c.put(`{apiVersion: v1, kind: ConfigMap, metadata: {name: target}}`)
+		}
+		astray := older.gateway()
+		astray.leadTo(older, try(older.ConfinedToken(t.Context(), older.namespace)).or(t))
+		w.lateConnection(w.cluster.gateway())
+		w.config(`
+resource "kubernetes_config_map_v1_data" "patch" {
+  metadata {
+    name      = "target"
+    namespace = var.namespace
+  }
+  data = { key = "ours" }
+}`)
+		w.apply()
+		older.awaitAgeOf(older.ref("v1", "ConfigMap", "target"))
+		w.lateConnection(astray)
+		expectContains(t, w.applyFails(), "/target belongs to a different cluster", "KUBE_ACCEPT_CLUSTER=at-")
+		expectEqual(t, "writes", astray.drainWrites(), "")
 	})
 }

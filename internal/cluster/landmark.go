@@ -13,7 +13,7 @@ import (
 // account cannot see that namespace.
 type Landmark struct {
 	UID  string
-	Born time.Time // By our clock, to within a second.
+	Born time.Time
 }
 
 type landmarkLookUp struct {
@@ -46,9 +46,15 @@ func (c *Client) Landmark(ctx context.Context, name string) (Landmark, error) {
 	if err != nil && !apierrors.IsForbidden(err) && !apierrors.IsNotFound(err) {
 		return Landmark{}, err
 	}
-	lookUp.found = &Landmark{UID: namespace.UID()}
-	if born, err := time.Parse(time.RFC3339, namespace.Text("metadata", "creationTimestamp")); err == nil {
-		lookUp.found.Born = born.Add(-time.Duration(c.skew.Load()))
-	}
+	lookUp.found = &Landmark{UID: namespace.UID(), Born: c.Born(namespace)}
 	return *lookUp.found, nil
+}
+
+// Born returns when an object was created, by our clock and to within a second. It is zero for nil.
+func (c *Client) Born(o object.Object) time.Time {
+	born, err := time.Parse(time.RFC3339, o.Text("metadata", "creationTimestamp"))
+	if err != nil {
+		return time.Time{}
+	}
+	return born.Add(-time.Duration(c.skew.Load()))
 }

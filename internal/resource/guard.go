@@ -5,6 +5,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"hawser.local/hawser/internal/object"
 )
 
 // acceptVariable lists the identities of clusters that the user vouches for.
@@ -18,8 +20,12 @@ type Absence struct {
 	Was       *Whereabouts
 	// Namesake is set when another object has its name.
 	Namesake bool
-	// Replacing is set when this run may have made a new cluster.
+	// Replacing is set when this run may have made a new cluster. It is no proof,
+	// since a run that fails leaves it in the state: the cluster's age must agree.
 	Replacing bool
+	// Witness is an object that the cluster does have, or nil. Its age stands in
+	// for the cluster's where the account cannot read that.
+	Witness object.Object
 }
 
 // standing is how a cluster that lacks an object relates to the one that had it.
@@ -53,22 +59,25 @@ func (t *Target) judge(call *Call, a Absence) (standing, error) {
 	if err != nil {
 		return sameCluster, Failure("identify the cluster of", a.What, t, err)
 	}
+	if born.IsZero() {
+		born = t.Client().Born(a.Witness)
+	}
 	switch {
 	case a.Was != nil && !a.Was.differsFrom(here):
 		return sameCluster, nil
 	case isAccepted(here):
 		return successor, nil
 	case a.Was == nil:
-	case a.Was.isSucceededBy(born) && a.Replacing:
+	case a.Was.isSucceededBy(born) && a.Replacing && isRecent(born):
 		return successor, nil
 	case a.Was.isSucceededBy(born) && !a.Namesake:
 		warnOfSuccessor(call, "The cluster was replaced by a run that did not finish", a.Was, here)
 		return presumedSuccessor, nil
 	case a.Was.Context != here.Context:
-	case a.Replacing:
+	case a.Replacing && a.Was.mayBeSucceededBy(born):
 		warnOfSuccessor(call, "The connection turned out to lead to another cluster", a.Was, here)
 		return presumedSuccessor, nil
-	case !a.Namesake && a.Was.URL == here.URL:
+	case !a.Replacing && !a.Namesake && a.Was.URL == here.URL:
 		warnOfSuccessor(call, "The cluster was rebuilt", a.Was, here)
 		return presumedSuccessor, nil
 	}
@@ -89,6 +98,9 @@ func wrongCluster(a Absence, here *Whereabouts) error {
 	remedy := "Point the provider back at the first cluster. If this one does replace it"
 	if a.Namesake {
 		found = "It has another object of that name, which Hawser will not change or delete."
+	}
+	if a.Replacing {
+		found += "\nThe connection was unknown in the plan, but nothing shows that this run made that cluster."
 	}
 	if a.Was == nil {
 		problem.Summary = fmt.Sprintf("%s may belong to a different cluster", a.What)

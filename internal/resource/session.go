@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/engine"
@@ -120,9 +119,7 @@ func (c *Call) Revisit(state value.Object, memory *Memory) (*Target, error) {
 	}
 	if target == nil {
 		memory.Refreshed = Blind
-		if memory.Cluster != nil {
-			memory.Cluster.LostAt = time.Now().Unix()
-		}
+		memory.Cluster.lose()
 	}
 	return target, nil
 }

@@ -20,7 +20,7 @@ type Whereabouts struct {
 	URL         string `json:"url"`
 	Context     string `json:"context,omitempty"`
 	CA          string `json:"ca,omitempty"`
-	// LostAt is when a refresh found the connection unknown, in Unix seconds, until the object is seen again.
+	// LostAt is when a refresh first found the connection unknown, in Unix seconds, until the object is seen again.
 	LostAt int64 `json:"lost,omitempty"`
 }
 
@@ -60,6 +60,26 @@ func (w *Whereabouts) differsFrom(other *Whereabouts) bool {
 func (w *Whereabouts) isSucceededBy(born time.Time) bool {
 	age := born.Sub(time.Unix(w.LostAt, 0))
 	return w.LostAt != 0 && age > -time.Second && age < successionWindow
+}
+
+// mayBeSucceededBy is the weaker test for a plan that was saved for long, and
+// for a cluster whose age cannot be read.
+func (w *Whereabouts) mayBeSucceededBy(born time.Time) bool {
+	lost := time.Unix(w.LostAt, 0)
+	if born.IsZero() {
+		return isRecent(lost)
+	}
+	return w.LostAt != 0 && born.After(lost) && isRecent(born)
+}
+
+func isRecent(moment time.Time) bool { return time.Since(moment) < successionWindow }
+
+// lose notes that the connection is unknown. The time of a run that just failed
+// stands, or the cluster that it made would seem too old to its retry.
+func (w *Whereabouts) lose() {
+	if w != nil && !isRecent(time.Unix(w.LostAt, 0)) {
+		w.LostAt = time.Now().Unix()
+	}
 }
 
 func (t *Target) address() *Whereabouts {

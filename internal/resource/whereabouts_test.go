@@ -37,3 +37,32 @@ func TestSuccessorIsYoungerThanThePlan(t *testing.T) {
 		t.Error("a time that is not known made a successor")
 	}
 }
+
+func TestPresumedSuccessorIsNew(t *testing.T) {
+	const day = 24 * time.Hour
+	ago := func(d time.Duration) time.Time { return time.Now().Add(-d) }
+	for name, test := range map[string]struct {
+		lost, born time.Time
+		want       bool
+	}{
+		"made by a plan that was saved for days": {ago(3 * day), ago(time.Minute), true},
+		"made days ago, after a failed run":      {ago(9 * day), ago(3 * day), false},
+		"older than the plan":                    {ago(time.Minute), ago(time.Hour), false},
+		"of unknown age":                         {ago(time.Hour), time.Time{}, true},
+		"of unknown age, days after a run":       {ago(3 * day), time.Time{}, false},
+	} {
+		if got := (&Whereabouts{LostAt: test.lost.Unix()}).mayBeSucceededBy(test.born); got != test.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestRetryKeepsTheTimeOfLoss(t *testing.T) {
+	for age, kept := range map[time.Duration]bool{time.Hour: true, 25 * time.Hour: false} {
+		first := time.Now().Add(-age).Unix()
+		was := &Whereabouts{LostAt: first}
+		if was.lose(); (was.LostAt == first) != kept {
+			t.Errorf("after %s: got %d from %d", age, was.LostAt, first)
+		}
+	}
+}

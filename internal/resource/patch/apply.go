@@ -52,14 +52,15 @@ func (l lifecycle) Update(call *resource.Call, prior, planned resource.Instance,
 	if err != nil {
 		return prior, resource.Failure("patch", ref, target, err)
 	}
-	moves := !ref.Same(l.partial(prior.State).Ref()) || value.Text(prior.State[resource.ClusterArgument]) != value.Text(planned.State[resource.ClusterArgument])
+	keepsCluster := value.Text(prior.State[resource.ClusterArgument]) == value.Text(planned.State[resource.ClusterArgument])
+	moves := !keepsCluster || !ref.Same(l.partial(prior.State).Ref())
 	if r.isOn(live) && (r.undo.ID != "" || !moves) {
 		before := l.own(&r, prior.State, live)
 		return l.write(call, target, r, planned.State, before, live)
 	}
 
-	if !moves {
-		rebuilt, err := r.guard(call, target, ref)
+	if keepsCluster {
+		rebuilt, err := r.guard(call, target, ref, live)
 		if err != nil {
 			return prior, err
 		}
@@ -164,7 +165,7 @@ func (l lifecycle) Delete(call *resource.Call, prior resource.Instance) error {
 	if !r.isOn(live) {
 		// At another address, taking absence for success would lose the originals.
 		if !target.Reaches(r.memory.Cluster) {
-			_, err = r.guard(call, target, ref)
+			_, err = r.guard(call, target, ref, live)
 		}
 		return err
 	}

@@ -41,7 +41,7 @@ func (l lifecycle) Read(call *resource.Call, current resource.Instance) (resourc
 		state = l.refresh(&r, l.own(&r, state, live), live)
 		r.memory.Cluster = target.Record(call, r.memory.Cluster, live.Ref().Namespace)
 	} else {
-		rebuilt, err := r.guard(call, target, ref)
+		rebuilt, err := r.guard(call, target, ref, live)
 		if err != nil {
 			return current, err
 		}
@@ -122,7 +122,7 @@ func (l lifecycle) stands(call *resource.Call, target *resource.Target, r record
 	if r.isOn(live) {
 		return true, nil
 	}
-	rebuilt, err := r.guard(call, target, ref)
+	rebuilt, err := r.guard(call, target, ref, live)
 	return live == nil && !rebuilt && l.outlivesTarget(), err
 }
 

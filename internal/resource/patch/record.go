@@ -58,11 +58,11 @@ func (r record) isOn(live object.Object) bool {
 
 // guard returns an error if the patched object is missing because this is the
 // wrong cluster. A namesake proves nothing: every cluster has its aws-auth.
-func (r record) guard(call *resource.Call, target *resource.Target, ref object.Ref) (rebuilt bool, err error) {
+func (r record) guard(call *resource.Call, target *resource.Target, ref object.Ref, live object.Object) (rebuilt bool, err error) {
 	if r.memory.Cluster == nil {
 		return r.wasBlind(), nil
 	}
-	return target.Guard(call, resource.Absence{What: patchOf(ref), Namespace: ref.Namespace, Was: r.memory.Cluster, Replacing: r.wasBlind()})
+	return target.Guard(call, resource.Absence{What: patchOf(ref), Namespace: ref.Namespace, Was: r.memory.Cluster, Replacing: r.wasBlind(), Witness: live})
 }
 
 func (r record) wasBlind() bool { return r.memory.Refreshed == resource.Blind }
