@@ -10,9 +10,14 @@ import (
 // resume applies an update whose plan had a special intent: one that was
 // shown before the cluster, or the object's name, was known.
 func (l Lifecycle) resume(call *Call, prior, planned Instance, config value.Object, memory Memory) (Instance, error) {
-	switch memory.Intent {
-	case confirm:
+	if memory.Intent == confirm {
 		return l.confirm(call, prior, planned.State, memory)
+	}
+	declared, _ := l.Object(planned.State)
+	if err := refusePlaceholders(declared); err != nil {
+		return prior, err
+	}
+	switch memory.Intent {
 	case claim:
 		if claimed, found, err := l.claim(call, prior, planned.State, config); found || err != nil {
 			return claimed, err

@@ -10,9 +10,6 @@ import (
 	"hawser.local/hawser/internal/value"
 )
 
-// Placeholder stands in `manifest` for a Secret's live value, which Terraform would print.
-const Placeholder = "(value in the cluster)"
-
 // Draft implements resource.Form.
 func (Form) Draft(config, prior value.Object, _ *resource.Memory) value.Object {
 	draft := maps.Clone(config)
@@ -104,11 +101,11 @@ func conceal(v any) any {
 	case v == nil:
 		return nil
 	case !isMap:
-		return Placeholder
+		return resource.Placeholder
 	}
 	concealed := make(map[string]any, len(entries))
 	for key := range entries {
-		concealed[key] = Placeholder
+		concealed[key] = resource.Placeholder
 	}
 	return concealed
 }

@@ -114,7 +114,7 @@ func (l lifecycle) write(call *resource.Call, target *resource.Target, r record,
 	resource.ConcealSecret(live)
 	ref := live.Ref()
 	patch := l.options(planned)
-	patch.Desired, patch.Undo, patch.Live = l.partial(planned), r.undo, live
+	patch.Desired, patch.Undo, patch.Live = resource.ResolvePlaceholders(l.partial(planned), live), r.undo, live
 	var result engine.Patched
 	err := l.fits(planned, live)
 	if version := patch.Desired.Text("apiVersion"); version != ref.APIVersion {

@@ -12,7 +12,6 @@ import (
 	"hawser.local/hawser/internal/engine"
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/resource"
-	"hawser.local/hawser/internal/resource/manifest"
 	"hawser.local/hawser/internal/value"
 )
 
@@ -200,7 +199,7 @@ func (n narrow) show(state value.Object, _ object.Object, drift []engine.Differe
 			case isElement:
 				d.Live = fromAPI(n.block(p.argument), element)
 			case d.Live != nil && engine.IsSecret(live.Ref()) && at[0] == "data":
-				d.Live = manifest.Placeholder
+				d.Live = resource.Placeholder
 			}
 			shown = append(shown, d)
 		}

@@ -139,6 +139,7 @@ func (l lifecycle) check(call *resource.Call, target *resource.Target, r record,
 		return
 	}
 	resource.ConcealSecret(patch.Live)
+	patch.Desired = resource.ResolvePlaceholders(patch.Desired, patch.Live)
 	if patch.Undo = r.undo; r.undo.UID != patch.Live.UID() {
 		patch.Undo = engine.NewUndo()
 	}
