@@ -132,8 +132,7 @@ func (c *comparer) leaf(path object.Path, declared, live any, at place) {
 // normal work, which restoring would only undo until it ran again: filling an
 // empty placeholder, keeping a label or annotation, or operating its own resource.
 func (c *comparer) concedes(path object.Path, declared any, by *manager) bool {
-	list, isList := declared.([]any)
-	return declared == "" || isList && len(list) == 0 || isUnder(path, "labels", "annotations") || c.custom && by.operates
+	return isPlaceholder(declared) || isUnder(path, "labels", "annotations") || c.custom && by.operates
 }
 
 // isUnder reports whether the path ends in an entry of a map with one of the names.

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"hawser.local/hawser/internal/object"
+	"hawser.local/hawser/internal/readiness"
 	"hawser.local/hawser/internal/redact"
 )
 
@@ -54,6 +55,14 @@ var errNameNotFree = errors.New("an earlier object of that name is still being d
 func GenerateName(prefix string) string {
 	const suffixLength, maxLength = 5, 63
 	return prefix[:min(len(prefix), maxLength-suffixLength)] + rand.String(suffixLength)
+}
+
+// WithGeneratedName gives an object without a name one from its generateName.
+func WithGeneratedName(o object.Object) object.Object {
+	if o.Ref().Name != "" {
+		return o
+	}
+	return o.With(object.Path{"metadata", "name"}, GenerateName(o.Text("metadata", "generateName")))
 }
 
 // Create makes an object, and never adopts one that exists. It waits for the
@@ -127,7 +136,7 @@ func (w *writer) afterFailedCreate(ctx context.Context, cause error) (object.Obj
 		return nil, &ExistsError{named(nil, w.ref)}
 	case err != nil:
 		return nil, err
-	case live == nil || live.Get("metadata", "deletionTimestamp") != nil:
+	case live == nil || readiness.Deleting(live):
 		return nil, errNameNotFree
 	}
 	return nil, &ExistsError{live}

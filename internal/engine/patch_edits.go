@@ -33,7 +33,7 @@ type editSpot struct {
 }
 
 func editsOf(declared, live object.Object, root place) []edit {
-	for _, path := range []object.Path{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
+	for _, path := range object.RefPaths {
 		declared = declared.With(path, nil)
 	}
 	walk := editWalk{groupKind: live.Ref().GroupKind()}

@@ -10,6 +10,9 @@ import (
 // Path leads to a value in an object. A step is a string or an int.
 type Path []any
 
+// RefPaths are the fields that spell an object's Ref.
+var RefPaths = []Path{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}}
+
 // To returns the path with one more step.
 func (p Path) To(step any) Path { return append(slices.Clip(p), step) }
 

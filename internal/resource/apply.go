@@ -24,9 +24,7 @@ func (l Lifecycle) Create(call *Call, planned Instance, config value.Object) (In
 	if err != nil {
 		return Instance{}, err
 	}
-	if desired.Ref().Name == "" {
-		desired = withGeneratedName(desired)
-	}
+	desired = engine.WithGeneratedName(desired)
 	ref := desired.Ref()
 	hidden, err := l.Hidden(config)
 	if err != nil {
@@ -37,7 +35,7 @@ func (l Lifecycle) Create(call *Call, planned Instance, config value.Object) (In
 	go target.Client().Identity(call) //nolint:errcheck // Record asks again.
 	result, err := target.Create(call, engine.Creation{
 		Owner: options.Owner, Desired: desired, Hidden: hidden, Provided: options.Provided,
-		Patience: cmp.Or(Timeout(planned.State, Creating), DefaultPatience),
+		Patience: Patience(planned.State, Creating),
 	})
 	if lost, ok := errors.AsType[*engine.UnconfirmedError](err); ok {
 		return l.unconfirmed(target, planned.State, desired, memory, lost)
@@ -55,10 +53,6 @@ func (l Lifecycle) Create(call *Call, planned Instance, config value.Object) (In
 		}
 	}
 	return instance, err
-}
-
-func withGeneratedName(desired object.Object) object.Object {
-	return desired.With(object.Path{"metadata", "name"}, engine.GenerateName(desired.Text("metadata", "generateName")))
 }
 
 // conclude waits for a written object. Whatever the wait gives, the state shows the write.

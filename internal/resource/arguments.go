@@ -3,7 +3,6 @@ package resource
 import (
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -25,6 +24,11 @@ func Required(name string, t tftypes.Type, description string) *tfprotov6.Schema
 // Computed returns an attribute that only the provider sets.
 func Computed(name string, t tftypes.Type, description string) *tfprotov6.SchemaAttribute {
 	return &tfprotov6.SchemaAttribute{Name: name, Type: t, Computed: true, Description: description}
+}
+
+// Defaulted returns an optional argument that the provider may fill in.
+func Defaulted(name string, t tftypes.Type, description string) *tfprotov6.SchemaAttribute {
+	return &tfprotov6.SchemaAttribute{Name: name, Type: t, Optional: true, Computed: true, Description: description}
 }
 
 // Sensitive hides an attribute in plans.
@@ -53,6 +57,12 @@ func Listed(block *tfprotov6.SchemaNestedBlock, limit int64) *tfprotov6.SchemaNe
 	return block
 }
 
+// AtLeastOne is Listed for a block that must be there.
+func AtLeastOne(block *tfprotov6.SchemaNestedBlock, limit int64) *tfprotov6.SchemaNestedBlock {
+	block.MinItems = 1
+	return Listed(block, limit)
+}
+
 // The types that many arguments have.
 var (
 	StringList = tftypes.List{ElementType: tftypes.String}
@@ -63,34 +73,6 @@ var (
 func ClusterAttribute() *tfprotov6.SchemaAttribute {
 	return Optional(ClusterArgument, tftypes.String,
 		"The cluster to use: an entry of the provider's `clusters`, or else a context of its kubeconfig. By default, the provider's own connection.")
-}
-
-// Operation is a name in the `timeouts` block.
-type Operation string
-
-// The operations.
-const (
-	Creating Operation = "create"
-	Reading  Operation = "read"
-	Updating Operation = "update"
-	Deleting Operation = "delete"
-)
-
-var operations = []Operation{Creating, Reading, Updating, Deleting}
-
-// TimeoutsBlock is the block that bounds each operation.
-func TimeoutsBlock() *tfprotov6.SchemaNestedBlock {
-	block := SingleBlock("timeouts", "Limits on each operation, its waits and retries included.")
-	for _, operation := range operations {
-		block.Block.Attributes = append(block.Block.Attributes, Optional(string(operation), tftypes.String, `A duration such as "90s" or "10m".`))
-	}
-	return block
-}
-
-// Timeout returns the limit that the `timeouts` block sets, or 0.
-func Timeout(arguments value.Object, operation Operation) time.Duration {
-	limit, _ := time.ParseDuration(value.Text(value.Block(arguments["timeouts"])[string(operation)]))
-	return limit
 }
 
 var propagations = []string{"Background", "Foreground", "Orphan"}
@@ -115,16 +97,7 @@ func Deletion(state value.Object) (deletion engine.Deletion, keep bool) {
 
 // ValidateShared checks the `timeouts` and `deletion` blocks.
 func ValidateShared(config value.Object) error {
-	var problems []error
-	timeouts := value.Path{"timeouts"}
-	if _, listed := config["timeouts"].([]any); listed {
-		timeouts = timeouts.To(0)
-	}
-	for _, operation := range operations {
-		if text := value.Text(value.Block(config["timeouts"])[string(operation)]); text != "" && Timeout(config, operation) <= 0 {
-			problems = append(problems, Invalid(timeouts.To(string(operation)), `%q is not a positive duration. Write one such as "90s" or "10m".`, text))
-		}
-	}
+	problems := []error{validateTimeouts(config)}
 	if deletion, _ := Deletion(config); deletion.Propagation != "" && !slices.Contains(propagations, deletion.Propagation) {
 		problems = append(problems, Invalid(value.Path{"deletion", "propagation"}, "%q is not a policy. Write one of %q.", deletion.Propagation, propagations))
 	}

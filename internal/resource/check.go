@@ -21,9 +21,7 @@ func (l Lifecycle) checkCreate(call *Call, target *Target, planned, config value
 	if !known {
 		return nil
 	}
-	if desired.Ref().Name == "" {
-		desired = withGeneratedName(desired)
-	}
+	desired = engine.WithGeneratedName(desired)
 	options := l.Options(planned)
 	forecast := target.CheckCreate(call, engine.Creation{Owner: options.Owner, Desired: desired, Provided: options.Provided})
 	if exists, ok := errors.AsType[*engine.ExistsError](forecast.Doubt); ok {
@@ -71,12 +69,19 @@ func (l Lifecycle) report(call *Call, verb string, target *Target, planned value
 	}
 	if forecast.Doubt != nil {
 		for _, problem := range Problems(l.explain(call, verb, planned, ref, target, forecast.Doubt)) {
-			problem.Summary = fmt.Sprintf("%s may be refused by %s", ref, target)
-			problem.Detail = "Unless this run changes that first, the apply will fail.\n\n" + problem.Detail
-			call.Warnings = append(call.Warnings, problem)
+			call.Warnings = append(call.Warnings, Doubt(ref, target, problem))
 		}
 	}
 	return nil
+}
+
+// Doubt turns a dry run's refusal into the warning of a plan.
+func Doubt(what fmt.Stringer, target *Target, refusal *Problem) *Problem {
+	return &Problem{
+		Summary: fmt.Sprintf("%s may be refused by %s", what, target),
+		Detail:  "Unless this run changes that first, the apply will fail.\n\n" + refusal.Detail,
+		Path:    refusal.Path,
+	}
 }
 
 // ServerWarnings passes on what the server said of an object that it accepted.

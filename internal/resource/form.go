@@ -80,13 +80,6 @@ type Options struct {
 	SkipWait string
 }
 
-// DefaultTimeout bounds an operation that has no limit of its own.
-const DefaultTimeout = 20 * time.Minute
-
-// DefaultPatience bounds the wait for an object's kind or namespace, unless
-// the user set a create timeout. A misspelt one is reported after this long.
-const DefaultPatience = time.Minute
-
 func (o Options) timeout(arguments value.Object, operation Operation) time.Duration {
 	defaults := map[Operation]time.Duration{
 		Creating: o.Timeouts.Create, Reading: o.Timeouts.Read, Updating: o.Timeouts.Update, Deleting: o.Timeouts.Delete,

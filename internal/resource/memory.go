@@ -90,12 +90,17 @@ func Recall(private []byte) (Memory, error) {
 		return Memory{Foreign: true, Inherited: true}, nil
 	}
 	if memory.Version > memoryVersion {
-		return Memory{}, &Problem{
-			Summary: "The state is from a newer Hawser",
-			Detail:  fmt.Sprintf("Its private data has format %d, and this release reads format %d. Upgrade the provider.", memory.Version, memoryVersion),
-		}
+		return Memory{}, TooNew(memory.Version, memoryVersion)
 	}
 	return memory, nil
+}
+
+// TooNew is the error for private state of a later format.
+func TooNew(found, read int) error {
+	return &Problem{
+		Summary: "The state is from a newer Hawser",
+		Detail:  fmt.Sprintf("Its private data has format %d, and this release reads format %d. Upgrade the provider.", found, read),
+	}
 }
 
 // Private returns the memory as private state.

@@ -6,16 +6,10 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/value"
 )
-
-// TimeoutBlock is the `timeouts` block of a Reader, which has only one operation.
-func TimeoutBlock(operation Operation, description string) *tfprotov6.SchemaNestedBlock {
-	return SingleBlock("timeouts", "Time limits.", Optional(string(operation), tftypes.String, description))
-}
 
 // ValidateResults refuses a value for an attribute that only the provider sets,
 // which Terraform lets through. It might be taken for a filter.

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"hawser.local/hawser/internal/engine"
+	"hawser.local/hawser/internal/readiness"
 	"hawser.local/hawser/internal/value"
 )
 
@@ -68,7 +69,7 @@ func (l Lifecycle) claim(call *Call, prior Instance, planned, config value.Objec
 	if err != nil {
 		return prior, false, Failure("read", ref, target, err)
 	}
-	if live == nil || live.Get("metadata", "deletionTimestamp") != nil {
+	if live == nil || readiness.Deleting(live) {
 		return prior, false, nil
 	}
 	adopted := l.Adoption(call, target, live)

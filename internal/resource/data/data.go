@@ -91,7 +91,5 @@ func text(name, description string) *tfprotov6.SchemaAttribute {
 
 // metadataBlock is the one block that names an object.
 func metadataBlock(attributes ...*tfprotov6.SchemaAttribute) *tfprotov6.SchemaNestedBlock {
-	block := resource.Listed(resource.SingleBlock("metadata", "The object to read.", attributes...), 1)
-	block.MinItems = 1
-	return block
+	return resource.AtLeastOne(resource.SingleBlock("metadata", "The object to read.", attributes...), 1)
 }

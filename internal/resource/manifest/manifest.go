@@ -95,7 +95,7 @@ func (Form) Hidden(config value.Object) (object.Object, error) {
 		return object.Object{"spec": hidden}, nil
 	case value.Object:
 		written := object.Object(value.Block(value.Plain(config["manifest"])))
-		for _, path := range []object.Path{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
+		for _, path := range object.RefPaths {
 			if path.In(hidden) != nil {
 				return nil, resource.Invalid(value.Path{hiddenArgument}, "It sets %s, which names the object. Set that in manifest.", path)
 			}

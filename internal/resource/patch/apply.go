@@ -20,7 +20,7 @@ func (l lifecycle) Create(call *resource.Call, planned resource.Instance, _ valu
 	if err != nil {
 		return resource.Instance{}, err
 	}
-	call, cancel := within(call, planned.State, resource.Creating)
+	call, cancel := call.WithinTimeout(planned.State, resource.Creating)
 	defer cancel()
 	ref := l.partial(planned.State).Ref()
 	live, err := target.Get(call, ref)
@@ -28,7 +28,7 @@ func (l lifecycle) Create(call *resource.Call, planned resource.Instance, _ valu
 		return resource.Instance{}, resource.Failure("patch", ref, target, err)
 	}
 	if live == nil {
-		if live, err = await(call, target, ref, resource.Timeout(planned.State, resource.Creating)); err != nil {
+		if live, err = await(call, target, ref, resource.Patience(planned.State, resource.Creating)); err != nil {
 			return resource.Instance{}, err
 		}
 	}
@@ -45,7 +45,7 @@ func (l lifecycle) Update(call *resource.Call, prior, planned resource.Instance,
 	if err != nil {
 		return prior, err
 	}
-	call, cancel := within(call, planned.State, resource.Updating)
+	call, cancel := call.WithinTimeout(planned.State, resource.Updating)
 	defer cancel()
 	ref := l.partial(planned.State).Ref()
 	live, err := target.Get(call, ref)
@@ -71,7 +71,7 @@ func (l lifecycle) Update(call *resource.Call, prior, planned resource.Instance,
 		}
 	}
 	if live == nil {
-		if live, err = await(call, target, ref, resource.Timeout(planned.State, resource.Updating)); err != nil {
+		if live, err = await(call, target, ref, resource.Patience(planned.State, resource.Updating)); err != nil {
 			return prior, err
 		}
 	}
@@ -92,7 +92,7 @@ func (l lifecycle) Update(call *resource.Call, prior, planned resource.Instance,
 
 // await waits for a target that does not exist yet.
 func await(call *resource.Call, target *resource.Target, ref object.Ref, limit time.Duration) (object.Object, error) {
-	call, cancel := call.Within(cmp.Or(limit, resource.DefaultPatience))
+	call, cancel := call.Within(limit)
 	defer cancel()
 	live, err := target.WaitFor(call, ref, readiness.Goal{})
 	if wait, ok := errors.AsType[*engine.WaitError](err); ok {
@@ -155,7 +155,7 @@ func (l lifecycle) Delete(call *resource.Call, prior resource.Instance) error {
 	if err != nil {
 		return err
 	}
-	call, cancel := within(call, prior.State, resource.Deleting)
+	call, cancel := call.WithinTimeout(prior.State, resource.Deleting)
 	defer cancel()
 	ref := l.partial(prior.State).Ref()
 	live, err := target.Get(call, ref)
@@ -169,7 +169,6 @@ func (l lifecycle) Delete(call *resource.Call, prior resource.Instance) error {
 		}
 		return err
 	}
-	resource.ConcealSecret(live)
 	l.own(&r, prior.State, live)
 	result, err := target.Patch(call, engine.Patch{Manager: l.options(prior.State).Manager, Undo: r.undo, Live: live})
 	if err != nil && !errors.Is(err, engine.ErrGone) {

@@ -73,7 +73,7 @@ func distinct(config value.Object, blocks string, keys ...string) error {
 
 func envSchema() *tfprotov6.SchemaBlock {
 	text := func(name, description string) *tfprotov6.SchemaAttribute {
-		return optional(name, tftypes.String, description)
+		return resource.Defaulted(name, tftypes.String, description)
 	}
 	single := func(name, description string, attributes ...*tfprotov6.SchemaAttribute) *tfprotov6.SchemaNestedBlock {
 		return resource.Listed(resource.SingleBlock(name, description, attributes...), 1)
@@ -81,7 +81,7 @@ func envSchema() *tfprotov6.SchemaBlock {
 	keyOf := func(name, kind string) *tfprotov6.SchemaNestedBlock {
 		return single(name, "A key of a "+kind+" in the pod's namespace.",
 			text("name", "The "+kind+"'s name."), text("key", "The key."),
-			optional("optional", tftypes.Bool, "Start the pod even if the "+kind+" or the key is missing."))
+			resource.Defaulted("optional", tftypes.Bool, "Start the pod even if the "+kind+" or the key is missing."))
 	}
 	source := single("value_from", "Where the value comes from, instead of `value`.")
 	source.Block.BlockTypes = []*tfprotov6.SchemaNestedBlock{
@@ -102,6 +102,6 @@ func envSchema() *tfprotov6.SchemaBlock {
 			text("container", "The name of the container. Set this or `init_container`."),
 			text("init_container", "The name of the init container."),
 		},
-		BlockTypes: []*tfprotov6.SchemaNestedBlock{required(variable, 0)},
+		BlockTypes: []*tfprotov6.SchemaNestedBlock{resource.AtLeastOne(variable, 0)},
 	}
 }

@@ -41,8 +41,8 @@ func annotations() narrow {
 			return &tfprotov6.SchemaBlock{
 				Description: "Some annotations of an object that something else made, or of its pod template.",
 				Attributes: []*tfprotov6.SchemaAttribute{
-					optional("annotations", resource.StringMap, "The annotations to set on the object. Its others are left alone."),
-					optional("template_annotations", resource.StringMap, "The annotations to set on its pod template. A change restarts the pods."),
+					resource.Defaulted("annotations", resource.StringMap, "The annotations to set on the object. Its others are left alone."),
+					resource.Defaulted("template_annotations", resource.StringMap, "The annotations to set on its pod template. A change restarts the pods."),
 				},
 			}
 		}),

@@ -45,13 +45,14 @@ type part struct {
 	beside object.Object
 }
 
-// narrowSchema adds what all six have to a type's own arguments.
+// narrowSchema adds what all six have to a type's own arguments. Optional ones are
+// Defaulted, so that they can keep the zero that hashicorp/kubernetes stored.
 func narrowSchema(kind *catalog.Kind, own func() *tfprotov6.SchemaBlock) *resource.Schema {
 	return resource.NewSchema(func() *tfprotov6.Schema {
 		block := own()
 		metadata := resource.SingleBlock("metadata", "The object to patch.", resource.Required("name", tftypes.String, "Its name."))
 		if kind == nil || kind.Namespaced {
-			metadata.Block.Attributes = append(metadata.Block.Attributes, optional("namespace", tftypes.String, "Its namespace. Defaults to `default`."))
+			metadata.Block.Attributes = append(metadata.Block.Attributes, resource.Defaulted("namespace", tftypes.String, "Its namespace. Defaults to `default`."))
 		}
 		if kind == nil {
 			block.Attributes = append(block.Attributes,
@@ -60,25 +61,12 @@ func narrowSchema(kind *catalog.Kind, own func() *tfprotov6.SchemaBlock) *resour
 		}
 		block.Attributes = append(block.Attributes,
 			resource.Computed("id", tftypes.String, "Names the patched object."),
-			optional("force", tftypes.Bool, "Overwrite values that another field manager has set. Destroying the resource puts them back."),
-			optional(managerArgument, tftypes.String, "The field manager to write as. The default, `Terraform`, stands for one of the resource's own."),
+			resource.Defaulted("force", tftypes.Bool, "Overwrite values that another field manager has set. Destroying the resource puts them back."),
+			resource.Defaulted(managerArgument, tftypes.String, "The field manager to write as. The default, `Terraform`, stands for one of the resource's own."),
 			resource.ClusterAttribute(), undoAttribute())
-		block.BlockTypes = append(block.BlockTypes, required(metadata, 1), resource.TimeoutsBlock())
+		block.BlockTypes = append(block.BlockTypes, resource.AtLeastOne(metadata, 1), resource.TimeoutsBlock())
 		return &tfprotov6.Schema{Block: block}
 	})
-}
-
-// optional is Computed too, or it could not be planned with a default, nor keep
-// the zero that hashicorp/kubernetes stored for it.
-func optional(name string, t tftypes.Type, description string) *tfprotov6.SchemaAttribute {
-	attribute := resource.Optional(name, t, description)
-	attribute.Computed = true
-	return attribute
-}
-
-func required(block *tfprotov6.SchemaNestedBlock, limit int64) *tfprotov6.SchemaNestedBlock {
-	block.MinItems = 1
-	return resource.Listed(block, limit)
 }
 
 func (n narrow) Schema() *resource.Schema { return n.schema }

@@ -5,7 +5,6 @@
 package patch
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 	"unicode"
@@ -85,8 +84,4 @@ func (l lifecycle) partial(state value.Object) object.Object {
 	declared := l.declared(state)
 	resource.ConcealSecret(declared)
 	return declared
-}
-
-func within(call *resource.Call, state value.Object, operation resource.Operation) (*resource.Call, func()) {
-	return call.Within(cmp.Or(resource.Timeout(state, operation), resource.DefaultTimeout))
 }

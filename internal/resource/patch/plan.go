@@ -27,7 +27,7 @@ func (l lifecycle) Read(call *resource.Call, current resource.Instance) (resourc
 	if target == nil {
 		return r.instance(state), err
 	}
-	call, cancel := within(call, state, resource.Reading)
+	call, cancel := call.WithinTimeout(state, resource.Reading)
 	defer cancel()
 
 	ref := l.partial(state).Ref()
@@ -35,7 +35,6 @@ func (l lifecycle) Read(call *resource.Call, current resource.Instance) (resourc
 	if err != nil {
 		return current, resource.Failure("read", ref, target, err)
 	}
-	resource.ConcealSecret(live)
 	r.memory.Refreshed = resource.Sighted
 	if r.isOn(live) {
 		state = l.refresh(&r, l.own(&r, state, live), live)
@@ -89,7 +88,7 @@ func (l lifecycle) Plan(call *resource.Call, prior resource.Instance, config val
 	if err != nil {
 		return resource.Plan{}, err
 	}
-	call, cancel := within(call, config, resource.Reading)
+	call, cancel := call.WithinTimeout(config, resource.Reading)
 	defer cancel()
 
 	draft := l.draft(config, prior.State)
@@ -138,7 +137,6 @@ func (l lifecycle) check(call *resource.Call, target *resource.Target, r record,
 	if patch.Live, _ = target.Read(call, ref); patch.Live == nil {
 		return
 	}
-	resource.ConcealSecret(patch.Live)
 	patch.Desired = resource.ResolvePlaceholders(patch.Desired, patch.Live)
 	if patch.Undo = r.undo; r.undo.UID != patch.Live.UID() {
 		patch.Undo = engine.NewUndo()
@@ -146,7 +144,6 @@ func (l lifecycle) check(call *resource.Call, target *resource.Target, r record,
 	forecast := target.CheckPatch(call, patch)
 	call.ServerWarnings(ref, forecast.Warnings)
 	if forecast.Doubt != nil {
-		call.Warn(fmt.Sprintf("The patch of %s may be refused by %s", ref, target),
-			"Unless this run changes that first, the apply will fail.\n\n%s", explain(ref, target, forecast.Doubt).Detail)
+		call.Warnings = append(call.Warnings, resource.Doubt(patchOf(ref), target, explain(ref, target, forecast.Doubt)))
 	}
 }

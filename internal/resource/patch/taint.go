@@ -25,7 +25,7 @@ func nodeTaint() narrow {
 		schema: narrowSchema(node, func() *tfprotov6.SchemaBlock {
 			return &tfprotov6.SchemaBlock{
 				Description: "Some taints of a node.",
-				BlockTypes: []*tfprotov6.SchemaNestedBlock{required(resource.SingleBlock("taint", "A taint to set. The node's others are left alone.",
+				BlockTypes: []*tfprotov6.SchemaNestedBlock{resource.AtLeastOne(resource.SingleBlock("taint", "A taint to set. The node's others are left alone.",
 					resource.Required("key", tftypes.String, "Its key."),
 					resource.Required("value", tftypes.String, "Its value, which may be empty."),
 					resource.Required("effect", tftypes.String, "`NoSchedule`, `PreferNoSchedule` or `NoExecute`."),

@@ -34,9 +34,7 @@ func (certificates) impliedSpec(value.Object) any { return nil }
 func (certificates) isDefault(value.Object) bool { return false }
 
 func (certificates) issue(call *resource.Call, target *resource.Target, request object.Object, arguments value.Object) (object.Object, string, error) {
-	if request.Ref().Name == "" {
-		request = request.With(object.Path{"metadata", "name"}, engine.GenerateName(request.Text("metadata", "generateName")))
-	}
+	request = engine.WithGeneratedName(request)
 	ref := request.Ref()
 	created, err := target.Create(call, engine.Creation{Owner: typed.Owner, Desired: request})
 	if err != nil {

@@ -1,7 +1,6 @@
 package request
 
 import (
-	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -36,7 +35,7 @@ type tokens struct{}
 func (tokens) result() string { return "token" }
 
 func (tokens) issue(call *resource.Call, target *resource.Target, request object.Object, arguments value.Object) (object.Object, string, error) {
-	answer, err := requestToken(call, target, request, cmp.Or(resource.Timeout(arguments, resource.Creating), resource.DefaultPatience))
+	answer, err := requestToken(call, target, request, resource.Patience(arguments, resource.Creating))
 	return answer, answer.Text("status", "token"), err
 }
 
@@ -114,12 +113,9 @@ type ephemeralToken struct {
 }
 
 var ephemeralTokenSchema = resource.NewSchema(func() *tfprotov6.Schema {
-	defaulted := func(name string, t tftypes.Type, description string) *tfprotov6.SchemaAttribute {
-		return &tfprotov6.SchemaAttribute{Name: name, Type: t, Optional: true, Computed: true, Description: description}
-	}
 	spec := resource.SingleBlock("spec", "What the token is good for.",
-		defaulted("audiences", resource.StringList, "Who is to accept the token. By default, the API server."),
-		defaulted("expiration_seconds", tftypes.Number, "How long the token is to last, at least 600. Defaults to an hour. The server may grant less."),
+		resource.Defaulted("audiences", resource.StringList, "Who is to accept the token. By default, the API server."),
+		resource.Defaulted("expiration_seconds", tftypes.Number, "How long the token is to last, at least 600. Defaults to an hour. The server may grant less."),
 	)
 	spec.Block.BlockTypes = []*tfprotov6.SchemaNestedBlock{resource.SingleBlock("bound_object_ref", "An object whose deletion ends the token.",
 		resource.Optional("api_version", tftypes.String, "Its API version."),
