@@ -71,6 +71,9 @@ func onCluster(cluster, config string) string {
 
 func (c cluster) identity() string { return c.get(c.ref("v1", "Namespace", "kube-system")).UID() }
 
+// accept vouches for a cluster, so that a shared one can stand for one that the run made.
+func (w *workspace) accept(c cluster) { w.Env["KUBE_ACCEPT_CLUSTER"] = c.identity() }
+
 // awaitAgeOf waits until nobody could take an object for one that was made just now.
 func (c cluster) awaitAgeOf(ref object.Ref) {
 	born := try(time.Parse(time.RFC3339, c.get(ref).Text("metadata", "creationTimestamp"))).or(c.t)
@@ -119,7 +122,7 @@ func TestGuardAfterContextSwitch(t *testing.T) {
 		expectEqual(t, "their object", other.get(theirs.Ref()), theirs)
 		other.expectUnguarded()
 
-		w.Env["KUBE_ACCEPT_CLUSTER"] = home.identity()
+		w.accept(home)
 		expectContains(t, w.fails("plan"), "belongs to a different cluster")
 		w.Env["KUBE_ACCEPT_CLUSTER"] = "another, " + other.identity()
 		w.apply()

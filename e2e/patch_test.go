@@ -423,6 +423,7 @@ func TestPatchFollowsAReplacedCluster(t *testing.T) {
 		expectEqual(t, "the version in the same cluster", first.get(ref).ResourceVersion(), version)
 
 		connect(second)
+		w.accept(second)
 		w.apply("-replace=terraform_data.cluster")
 		second.expectMapData(ref, object.Object{"a": "ours", "b": "ours"})
 		w.expectEmptyPlan()

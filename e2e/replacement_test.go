@@ -298,7 +298,7 @@ func TestUnknownConnectionTurnsOutAnOlderCluster(t *testing.T) {
 		expectEqual(t, "writes", astray.drainWrites(), "")
 		expectEqual(t, "their object", older.get(theirs.Ref()), theirs)
 
-		w.Env["KUBE_ACCEPT_CLUSTER"] = older.identity()
+		w.accept(older)
 		w.apply("-replace=terraform_data.host")
 		older.expectGuarded("first")
 	})

@@ -244,6 +244,7 @@ resource "kubernetes_token_request_v1" "it" {
 		expectEqual(t, "the token, when the cluster turns out the same", token(), issued)
 
 		connect(second)
+		w.accept(second)
 		w.apply()
 		expectEqual(t, "the user in the new cluster", second.userOf(token()), "system:serviceaccount:"+second.namespace+":robot")
 
