@@ -67,6 +67,16 @@ cluster_ca_certificate = terraform_data.cluster.output.ca`)
 	})
 }
 
+func TestBundleGivesUpOnAnUnservedVersion(t *testing.T) {
+	w := onOneCLI(t)
+	w.bundleFile("app.yaml", bundledMap("settings", "a: b"), `{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web}}`)
+	w.bundleOfFiles("")
+	w.apply()
+	w.bundleFile("app.yaml", bundledMap("settings", "a: b"), `{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: web}}`)
+	w.bundleOfFiles(`timeouts { create = "1s" }`)
+	expectContains(t, w.applyFails(), "serves it as policy/v1, and not as policy/v1beta1")
+}
+
 func TestBundleInOneNamespace(t *testing.T) {
 	w := onOneCLI(t)
 	c := w.cluster

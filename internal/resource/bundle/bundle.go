@@ -7,8 +7,6 @@
 package bundle
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"sync"
 
@@ -88,7 +86,3 @@ type title string
 func titleOf(arguments value.Object) title { return title(value.Text(arguments["name"])) }
 
 func (t title) String() string { return `bundle "` + string(t) + `"` }
-
-func within(call *resource.Call, arguments value.Object, operation resource.Operation) (*resource.Call, context.CancelFunc) {
-	return call.Within(cmp.Or(resource.Timeout(arguments, operation), resource.DefaultTimeout))
-}

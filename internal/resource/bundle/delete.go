@@ -18,7 +18,7 @@ func (b *bundle) Delete(call *resource.Call, prior resource.Instance) error {
 	if err != nil {
 		return err
 	}
-	call, cancel := within(call, prior.State, resource.Deleting)
+	call, cancel := call.WithinTimeout(prior.State, resource.Deleting)
 	defer cancel()
 
 	r := &run{call: call, target: target, arguments: prior.State, ledger: l}

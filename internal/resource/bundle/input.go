@@ -194,7 +194,7 @@ func (m *member) conceal() {
 	if m.origin == writeOnly {
 		// Messages must still be able to name the object.
 		content := m.object
-		for _, path := range []object.Path{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
+		for _, path := range object.RefPaths {
 			content = content.With(path, nil)
 		}
 		resource.Conceal(m.object.Ref(), content)

@@ -77,10 +77,7 @@ func openLedger(from resource.Instance) (*ledger, error) {
 		}
 	}
 	if l.Version > memoryVersion {
-		return nil, &resource.Problem{
-			Summary: "The state is from a newer Hawser",
-			Detail:  fmt.Sprintf("The bundle's private data has format %d, and this release reads format %d. Upgrade the provider.", l.Version, memoryVersion),
-		}
+		return nil, resource.TooNew(l.Version, memoryVersion)
 	}
 	if from.State == nil {
 		return l, nil

@@ -33,7 +33,7 @@ func (b *bundle) Plan(call *resource.Call, prior resource.Instance, config value
 	if err != nil {
 		return resource.Plan{}, err
 	}
-	call, cancel := within(call, config, resource.Reading)
+	call, cancel := call.WithinTimeout(config, resource.Reading)
 	defer cancel()
 	p := &planning{ledger: l, call: call, config: config, prior: prior.State, state: maps.Clone(config)}
 	delete(p.state, "yaml_wo")

@@ -3,7 +3,6 @@ package bundle
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -193,10 +192,7 @@ func (v *preview) heed(k key, forecast engine.Forecast) error {
 	defer v.mu.Unlock()
 	v.call.ServerWarnings(m.object.Ref(), forecast.Warnings)
 	if forecast.Doubt != nil && len(v.doubts) < maxFailures {
-		doubt := explain("apply", m, v.target, forecast.Doubt)
-		doubt.Summary = fmt.Sprintf("%s may be refused by %s", k, v.target)
-		doubt.Detail = "Unless this run changes that first, the apply will fail.\n\n" + doubt.Detail
-		v.doubts = append(v.doubts, doubt)
+		v.doubts = append(v.doubts, resource.Doubt(k, v.target, explain("apply", m, v.target, forecast.Doubt)))
 	}
 	return nil
 }
@@ -207,7 +203,7 @@ func (v *preview) report() {
 		return
 	}
 	var text strings.Builder
-	for _, k := range slices.Sorted(maps.Keys(v.lines)) {
+	for _, k := range sortedKeys(v.lines) {
 		// Terraform does not wrap an indented line.
 		text.WriteString("\n  " + v.lines[k])
 	}

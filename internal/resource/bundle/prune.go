@@ -141,9 +141,7 @@ func (r *run) release(seen sightings, kept map[key]string) error {
 	return each(ours, writers, func(k key) error {
 		live := seen[k]
 		mark := stampOf(live)
-		outline := object.Object{"apiVersion": live["apiVersion"], "kind": live["kind"], "metadata": map[string]any{
-			"name": live.Ref().Name, "namespace": live.Ref().Namespace,
-		}}
+		outline := live.Ref().Outline()
 		change := engine.Change{Owner: owner, UID: live.UID(), Live: live, Previous: mark.on(outline), Desired: stamp{mark.name, released}.on(outline)}
 		if _, err := r.target.Update(r.call, change); err != nil && !errors.Is(err, engine.ErrGone) {
 			return resource.Failure("let go of", k, r.target, err)

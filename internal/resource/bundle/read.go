@@ -27,7 +27,7 @@ func (b *bundle) Read(call *resource.Call, current resource.Instance) (resource.
 		l.Refreshed = resource.Blind
 		return l.close(state, state["status"]), err
 	}
-	call, cancel := within(call, state, resource.Reading)
+	call, cancel := call.WithinTimeout(state, resource.Reading)
 	defer cancel()
 
 	// The input is parsed while the cluster answers. If it cannot be read the

@@ -25,7 +25,6 @@ func (l *ledger) survey(call *resource.Call, target *resource.Target, in *input)
 			return resource.Failure("read", ref, target, err)
 		}
 		if live != nil {
-			resource.ConcealSecret(live)
 			mu.Lock()
 			defer mu.Unlock()
 			seen[k] = live
