@@ -214,3 +214,20 @@ func TestRunJobActionStreamsAMaskedLog(t *testing.T) {
 		}
 	})
 }
+
+func TestRunJobActionKeepsBackALogThatItCannotMask(t *testing.T) {
+	w := onOneCLI(t)
+	w.needsCLI("1.14", "")
+	w.proxy().Intercept(func(out http.ResponseWriter, r *http.Request, cluster http.Handler) {
+		if strings.Contains(r.URL.Path, "/secrets/") {
+			r.Header.Set("Impersonate-User", "nobody")
+		}
+		cluster.ServeHTTP(out, r)
+	})
+	const usesSecret = `envFrom: [{secretRef: {name: db}}]`
+	w.config(triggeredAction("run_job", "careful", jobManifest("careful", "migrate:1", usesSecret, "")) +
+		triggeredAction("run_job", "asked", jobManifest("asked", "migrate:1", usesSecret, "")+"show_logs = true"))
+	output := w.apply()
+	expectContains(t, output, `it may quote the Secret "db"`)
+	expectEqual(t, "the lines of log", strings.Count(output, testcluster.ContainerLog), 1)
+}

@@ -77,11 +77,8 @@ func generated(live object.Object) []object.Path {
 		}
 	}
 	if IsSecret(live.Ref()) {
-		// Other tools than kubectl keep a copy of what they applied, values and all.
-		for key := range live.Map("metadata", "annotations") {
-			if copied, _ := object.Decode([]byte(live.Text("metadata", "annotations", key))); copied["data"] != nil || copied["stringData"] != nil {
-				paths = append(paths, object.Path{"metadata", "annotations", key})
-			}
+		for _, key := range SecretCopies(live) {
+			paths = append(paths, object.Path{"metadata", "annotations", key})
 		}
 	}
 	return paths

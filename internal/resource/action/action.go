@@ -36,13 +36,6 @@ func newSchema(description string, attributes ...*tfprotov6.SchemaAttribute) *tf
 	}}
 }
 
-func validateTimeout(config value.Object) error {
-	if text := value.Text(value.Block(config["timeouts"])[string(invoking)]); text != "" && resource.Timeout(config, invoking) <= 0 {
-		return resource.Invalid(value.Path{"timeouts", string(invoking)}, `%q is not a positive duration. Write one such as "90s" or "10m".`, text)
-	}
-	return nil
-}
-
 // invocation is one run of an action.
 type invocation struct {
 	*resource.Call
@@ -56,7 +49,7 @@ func begin(call *resource.Call, config value.Object, progress func(string)) (*in
 	if err != nil {
 		return nil, nil, err
 	}
-	call, cancel := call.Within(cmp.Or(resource.Timeout(config, invoking), resource.DefaultTimeout))
+	call, cancel := call.WithinTimeout(config, invoking)
 	return &invocation{call, target, config, progress}, cancel, nil
 }
 

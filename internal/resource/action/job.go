@@ -37,7 +37,7 @@ var jobSchema = resource.NewSchema(func() *tfprotov6.Schema {
 		hidden,
 		resource.Optional("cron_job", tftypes.String, "The name of a CronJob whose template to run, in place of `manifest`."),
 		resource.Optional("namespace", tftypes.String, "The namespace of the CronJob, or of a manifest that names none. Defaults to `default`."),
-		resource.Optional("show_logs", tftypes.Bool, "Print the containers' logs as the Job runs. Defaults to true."),
+		resource.Optional("show_logs", tftypes.Bool, "Print the containers' logs as the Job runs. Defaults to true, unless the Job uses a Secret that cannot be read to mask it."),
 	)
 })
 
@@ -48,7 +48,7 @@ func (runJob) Schema() *resource.Schema { return jobSchema }
 
 func (runJob) Validate(_ *resource.Call, config value.Object) error {
 	written, cronJob := value.Plain(config["manifest"]), config["cron_job"]
-	problems := []error{validateTimeout(config)}
+	problems := []error{resource.ValidateShared(config)}
 	switch {
 	case value.IsUnknown(written) || value.IsUnknown(cronJob):
 	case (written == nil) == (cronJob == nil) || cronJob == "":

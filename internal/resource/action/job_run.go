@@ -38,14 +38,23 @@ func (runJob) Invoke(call *resource.Call, config value.Object, progress func(str
 	if err := in.awaitEarlierRuns(job, cronJob); err != nil {
 		return err
 	}
-	in.concealInputs(job.Overlay(hidden))
+	unread := in.target.ConcealInputs(in, job.Ref().Namespace, job.Overlay(hidden).Map("spec", "template", "spec"))
 	result, err := in.target.Create(in, engine.Creation{Owner: jobOwner, Desired: job, Hidden: hidden, Patience: resource.DefaultPatience})
 	if err != nil {
 		return resource.Failure("run", seriesOf(job), in.target, err)
 	}
 	in.ServerWarnings(seriesOf(job), result.Warnings)
 	in.say("Started %s on %s", result.Object.Ref(), in.target)
-	return in.see(result.Object)
+	return in.see(result.Object, in.showsLogs(unread))
+}
+
+// showsLogs keeps back a log that cannot be masked, unless the user asked for it.
+func (in *invocation) showsLogs(unreadSecret string) bool {
+	if unreadSecret != "" && in.config["show_logs"] == nil {
+		in.say("Its log is not shown, since it may quote the Secret %q, which could not be read. To show it anyway, set show_logs = true", unreadSecret)
+		return false
+	}
+	return in.config["show_logs"] != false
 }
 
 func (in *invocation) jobToRun() (job, cronJob object.Object, err error) {
@@ -91,9 +100,9 @@ func (in *invocation) hasEnded(job object.Object) bool {
 }
 
 // see sees a Job through to its end.
-func (in *invocation) see(job object.Object) error {
+func (in *invocation) see(job object.Object, withLogs bool) error {
 	start, stopLogs := time.Now(), func() {}
-	if in.config["show_logs"] != false {
+	if withLogs {
 		stopLogs = in.target.FollowLogs(in, job, in.progress)
 	}
 	last, err := in.wait(job)

@@ -31,7 +31,7 @@ type restart struct{}
 func (restart) Schema() *resource.Schema { return restartSchema }
 
 func (restart) Validate(_ *resource.Call, config value.Object) error {
-	problems := []error{validateTimeout(config)}
+	problems := []error{resource.ValidateShared(config)}
 	if written, known := config["kind"].(string); known && workloadKind(written) == "" {
 		problems = append(problems, resource.Invalid(value.Path{"kind"}, "%q has no rollout to restart. Write one of %q.", written, restartable))
 	}

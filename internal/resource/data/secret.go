@@ -10,6 +10,7 @@ import (
 	"hawser.local/hawser/internal/catalog"
 	"hawser.local/hawser/internal/engine"
 	"hawser.local/hawser/internal/object"
+	"hawser.local/hawser/internal/redact"
 	"hawser.local/hawser/internal/resource"
 	"hawser.local/hawser/internal/value"
 )
@@ -45,13 +46,9 @@ func divideSecret(state, asked value.Object) {
 	}
 }
 
-// hideCopies masks the annotations in which kubectl and its like keep a whole Secret.
 func hideCopies(secret object.Object) {
-	annotations := secret.Map("metadata", "annotations")
-	for key := range annotations {
-		if copied, _ := object.Decode([]byte(annotations.Text(key))); copied["data"] != nil || copied["stringData"] != nil {
-			annotations[key] = "(sensitive)"
-		}
+	for _, key := range engine.SecretCopies(secret) {
+		secret.Map("metadata", "annotations")[key] = redact.Mask
 	}
 }
 
