@@ -9,6 +9,7 @@ import (
 
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/testcluster"
+	"hawser.local/hawser/internal/testcluster/toolbox"
 )
 
 func actionBlock(kind, name, config string) string {
@@ -216,7 +217,7 @@ func TestRunJobActionStreamsAMaskedLog(t *testing.T) {
 }
 
 func TestRunJobActionKeepsBackALogThatItCannotMask(t *testing.T) {
-	w := onOneCLI(t)
+	w := onlyUnder(t, toolbox.Terraform)
 	w.needsCLI("1.14", "")
 	w.proxy().Intercept(func(out http.ResponseWriter, r *http.Request, cluster http.Handler) {
 		if strings.Contains(r.URL.Path, "/secrets/") {

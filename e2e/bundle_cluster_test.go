@@ -3,6 +3,8 @@ package e2e
 import (
 	"fmt"
 	"testing"
+
+	"hawser.local/hawser/internal/testcluster/toolbox"
 )
 
 func TestBundleAcrossClusters(t *testing.T) {
@@ -55,7 +57,7 @@ cluster_ca_certificate = terraform_data.cluster.output.ca`)
 
 		p.Reset()
 		w.apply("-replace=terraform_data.cluster")
-		expectEqual(t, "writes to the same cluster", len(p.Writes()), 0)
+		expectOnlyReads(t, p)
 
 		lead(second.URL, second)
 		second.awaitAgeOf(second.ref("v1", "Namespace", "kube-system"))
@@ -68,7 +70,7 @@ cluster_ca_certificate = terraform_data.cluster.output.ca`)
 }
 
 func TestBundleGivesUpOnAnUnservedVersion(t *testing.T) {
-	w := onOneCLI(t)
+	w := onlyUnder(t, toolbox.Terraform)
 	w.bundleFile("app.yaml", bundledMap("settings", "a: b"), `{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web}}`)
 	w.bundleOfFiles("")
 	w.apply()
@@ -78,7 +80,7 @@ func TestBundleGivesUpOnAnUnservedVersion(t *testing.T) {
 }
 
 func TestBundleInOneNamespace(t *testing.T) {
-	w := onOneCLI(t)
+	w := onlyUnder(t, toolbox.Terraform)
 	c := w.cluster
 	w.connect(c.URL, try(c.ConfinedToken(t.Context(), c.namespace)).or(t))
 	w.bundleFile("app.yaml", bundledDeployment("web", "image: nginx"), `{apiVersion: v1, kind: ConfigMap, metadata: {name: held, finalizers: [example.com/never]}}`)
@@ -90,7 +92,7 @@ func TestBundleInOneNamespace(t *testing.T) {
 }
 
 func TestBundleSpendsOneRequestOnEachObject(t *testing.T) {
-	w := onOneCLI(t)
+	w := onlyUnder(t, toolbox.Terraform)
 	p := w.proxy()
 	const objects = 400
 	var documents []string

@@ -9,10 +9,11 @@ import (
 	"unicode/utf16"
 
 	"hawser.local/hawser/internal/object"
+	"hawser.local/hawser/internal/testcluster/toolbox"
 )
 
 func TestBundleReadsWhatKubectlReads(t *testing.T) {
-	w := onOneCLI(t)
+	w := onlyUnder(t, toolbox.Terraform)
 	c := w.cluster
 	plain := func(name string) string {
 		return "# Only a comment.\n---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: " + name + "\ndata:\n  a: &text |\n    é\n  b: *text\n---\n"
@@ -55,7 +56,7 @@ func TestBundleReadsWhatKubectlReads(t *testing.T) {
 }
 
 func TestBundleRefusesBadInput(t *testing.T) {
-	w := onOneCLI(t)
+	w := onlyUnder(t, toolbox.Terraform)
 	p := w.proxy()
 	w.write("empty/README.md", "No object.")
 	w.write("broken.yaml", bundledMap("a", "")+"\n---\nkind: Secret\ndata: {password: canary-4k1x\n")
@@ -79,7 +80,7 @@ func TestBundleRefusesBadInput(t *testing.T) {
 		expectContains(t, output, c[1])
 	}
 	expectNone(t, output, "canary-4k1x")
-	expectEqual(t, "writes", len(p.Writes()), 0)
+	expectOnlyReads(t, p)
 
 	w.config(`resource "kubernetes_bundle" "app" { name = "no spaces" }`)
 	expectContains(t, w.fails("validate"), "cannot be a label's value", "The bundle has no input")
@@ -98,7 +99,7 @@ func TestBundleFailsIfFilesChangeAfterThePlan(t *testing.T) {
 			w.bundleFile("app.yaml", changed)
 			p.Reset()
 			expectContains(t, w.fails("apply", "saved"), "inconsistent final plan", "/"+w.cluster.namespace+"/a")
-			expectEqual(t, "writes", len(p.Writes()), 0)
+			expectOnlyReads(t, p)
 		}
 		w.bundleOfFiles("")
 		expectRefusal(bundledMap("a", "a: planned"), bundledMap("a", "a: changed"))

@@ -17,13 +17,6 @@ import (
 
 const bundleAddress = "kubernetes_bundle.app"
 
-// onOneCLI is for what does not depend on the CLI's own part in a plan.
-func onOneCLI(t *testing.T) *workspace {
-	t.Helper()
-	t.Parallel()
-	return newWorkspace(t, toolbox.Terraform, providerUnderTest(t))
-}
-
 // bundleOfFiles configures a bundle of the folder "manifests", with more arguments.
 func (w *workspace) bundleOfFiles(more string) {
 	w.t.Helper()
@@ -139,7 +132,7 @@ func TestBundleLifecycle(t *testing.T) {
 		must(t, os.RemoveAll(filepath.Join(w.Dir, "manifests")))
 		p.Reset()
 		expectContains(t, w.applyFails(), "manifests: no such file")
-		expectEqual(t, "writes without files", len(p.Writes()), 0)
+		expectOnlyReads(t, p)
 		w.destroy()
 		slices.Reverse(order)
 		expectOrder()
@@ -148,7 +141,7 @@ func TestBundleLifecycle(t *testing.T) {
 }
 
 func TestBundleDrift(t *testing.T) {
-	w := onOneCLI(t)
+	w := onlyUnder(t, toolbox.Terraform)
 	c := w.cluster
 	const hook = `{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: NS%s}, webhooks: [{name: a.example.com,
   admissionReviewVersions: [v1], sideEffects: None, clientConfig: {caBundle: "", service: {name: none, namespace: NS}}}]}`
@@ -218,7 +211,7 @@ func TestBundleResumesAFailedCreate(t *testing.T) {
 }
 
 func TestBundleWaitsAgainAndPrunesLast(t *testing.T) {
-	w := onOneCLI(t)
+	w := onlyUnder(t, toolbox.Terraform)
 	c := w.cluster
 	w.bundleOfFiles("")
 	w.bundleFile("app.yaml", bundledDeployment("old", "image: nginx"))
@@ -237,7 +230,7 @@ func TestBundleWaitsAgainAndPrunesLast(t *testing.T) {
 }
 
 func TestBundleOwnership(t *testing.T) {
-	w := onOneCLI(t)
+	w := onlyUnder(t, toolbox.Terraform)
 	c := w.cluster
 	configure := func(name, left, right, more string) {
 		w.config(fmt.Sprintf(`
@@ -283,7 +276,7 @@ resource "kubernetes_bundle" "right" {
 }
 
 func TestBundleProtectsWhatHoldsData(t *testing.T) {
-	w := onOneCLI(t)
+	w := onlyUnder(t, toolbox.Terraform)
 	c := w.cluster
 	space := func(name string) string {
 		return `{apiVersion: v1, kind: Namespace, metadata: {name: NS-` + name + `}}`
@@ -319,7 +312,7 @@ func TestBundleProtectsWhatHoldsData(t *testing.T) {
 }
 
 func TestBundleRecreatesOnlyWhatItMust(t *testing.T) {
-	w := onOneCLI(t)
+	w := onlyUnder(t, toolbox.Terraform)
 	c := w.cluster
 	const env = `env: [{name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]`
 	set := func(name, image, size string) string {
@@ -351,7 +344,7 @@ func TestBundleRecreatesOnlyWhatItMust(t *testing.T) {
 }
 
 func TestBundleUpgradesADefinitionWithItsObjects(t *testing.T) {
-	w := onOneCLI(t)
+	w := onlyUnder(t, toolbox.Terraform)
 	c := w.cluster
 	w.config(`
 resource "terraform_data" "late" { input = var.namespace }
@@ -384,7 +377,7 @@ resource "kubernetes_bundle" "app" {
 }
 
 func TestBundleBlamesTheWorkloadBehindADeadWebhook(t *testing.T) {
-	w := onOneCLI(t)
+	w := onlyUnder(t, toolbox.Terraform)
 	c := w.cluster
 	w.bundleOfFiles("")
 	w.bundleFile("app.yaml", bundledDefinition("Widget", "Namespaced"), bundledDeployment("hook", "image: "+testcluster.ImageCrash),

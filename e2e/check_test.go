@@ -139,7 +139,7 @@ resource "kubernetes_manifest" "all" {
 		output := w.run("plan", "-json")
 		expectContains(t, output, "not on a Friday", "manifest.spec.size", "already allocated")
 		expectNone(t, output, `"severity":"error"`)
-		expectEqual(t, "writes", len(p.Writes()), 0)
+		expectOnlyReads(t, p)
 		mu.Lock()
 		defer mu.Unlock()
 		expectContains(t, bodies.String(), ".dockerconfigjson")

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"hawser.local/hawser/internal/testcluster/proxy"
 )
 
 // must ends the test if there is an error.
@@ -43,6 +45,13 @@ func expectContains(t *testing.T, text string, wanted ...string) {
 		if !strings.Contains(text, part) {
 			t.Errorf("missing %q in:\n%s", part, text)
 		}
+	}
+}
+
+func expectOnlyReads(t *testing.T, p *proxy.Proxy) {
+	t.Helper()
+	if writes := p.Writes(); len(writes) > 0 {
+		t.Errorf("the cluster was written to: %v", writes)
 	}
 }
 

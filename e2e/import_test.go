@@ -13,7 +13,6 @@ import (
 	"hawser.local/hawser/internal/documents"
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/resource"
-	"hawser.local/hawser/internal/testcluster/proxy"
 	"hawser.local/hawser/internal/testcluster/toolbox"
 )
 
@@ -41,13 +40,6 @@ func (w *workspace) makeRunning(way string, count int) (refs []object.Ref) {
 	w.write(way+".yaml", strings.Join(texts, "---\n"))
 	w.cluster.kubectl(slices.Concat(kubectlWays[way], []string{"--validate=false", "-f", filepath.Join(w.Dir, way+".yaml")})...)
 	return refs
-}
-
-// underOnly is forEachCLI for a costly test of what the provider alone decides.
-func underOnly(t *testing.T, cli toolbox.Tool, test func(*testing.T, *workspace)) {
-	t.Helper()
-	t.Parallel()
-	test(t, newWorkspace(t, cli, providerUnderTest(t)))
 }
 
 func currentTypeOf(ref object.Ref) string {
@@ -80,13 +72,6 @@ func (c cluster) substance(refs []object.Ref) map[string]object.Object {
 func (w *workspace) generated() string {
 	w.t.Helper()
 	return string(try(os.ReadFile(filepath.Join(w.Dir, "generated.tf"))).or(w.t))
-}
-
-func expectOnlyReads(t *testing.T, p *proxy.Proxy) {
-	t.Helper()
-	if writes := p.Writes(); len(writes) > 0 {
-		t.Errorf("the cluster was written to: %v", writes)
-	}
 }
 
 // expectHarmlessUpdate labels every object, and checks that nothing else about it changes.
@@ -355,40 +340,39 @@ resource "kubernetes_role_binding_v1" "it" {
 `
 
 func TestImportWithMatchingBlocks(t *testing.T) {
-	underOnly(t, toolbox.Terraform, func(t *testing.T, w *workspace) {
-		var refs []object.Ref
-		config, respelt := matchingConfiguration, map[string]string{}
-		for way := range kubectlWays {
-			for _, ref := range w.makeRunning(way, 8) {
-				refs = append(refs, ref)
-				config += importBlock(fmt.Sprintf("%s.it[%q]", currentTypeOf(ref), way), ref.Namespace+"/"+ref.Name)
-			}
-			// Its empty metadata block is the one thing that the object cannot tell.
-			respelt[fmt.Sprintf("kubernetes_job_v1.it[%q]", way)] = "update"
+	w := onlyUnder(t, toolbox.Terraform)
+	var refs []object.Ref
+	config, respelt := matchingConfiguration, map[string]string{}
+	for way := range kubectlWays {
+		for _, ref := range w.makeRunning(way, 8) {
+			refs = append(refs, ref)
+			config += importBlock(fmt.Sprintf("%s.it[%q]", currentTypeOf(ref), way), ref.Namespace+"/"+ref.Name)
 		}
-		w.config(config)
-		p := w.proxy()
-		w.expectActions(respelt)
-		w.apply()
-		expectOnlyReads(t, p)
+		// Its empty metadata block is the one thing that the object cannot tell.
+		respelt[fmt.Sprintf("kubernetes_job_v1.it[%q]", way)] = "update"
+	}
+	w.config(config)
+	p := w.proxy()
+	w.expectActions(respelt)
+	w.apply()
+	expectOnlyReads(t, p)
 
-		w.SetVar("spare", "{}")
-		w.apply()
-		for way := range kubectlWays {
-			name := w.cluster.namespace + "-" + way
-			deployment := w.cluster.get(w.cluster.deployment(name))
-			expectEqual(t, way+": labels", deployment.Map("metadata", "labels"), object.Object{"app": name})
-			expectEqual(t, way+": variables", len(firstContainer(deployment).Items("env")), 3)
-			expectEqual(t, way+": keys", len(w.cluster.get(w.cluster.ref("v1", "Secret", name)).Map("data")), 1)
-		}
-		w.expectHarmlessUpdate(refs)
-	})
+	w.SetVar("spare", "{}")
+	w.apply()
+	for way := range kubectlWays {
+		name := w.cluster.namespace + "-" + way
+		deployment := w.cluster.get(w.cluster.deployment(name))
+		expectEqual(t, way+": labels", deployment.Map("metadata", "labels"), object.Object{"app": name})
+		expectEqual(t, way+": variables", len(firstContainer(deployment).Items("env")), 3)
+		expectEqual(t, way+": keys", len(w.cluster.get(w.cluster.ref("v1", "Secret", name)).Map("data")), 1)
+	}
+	w.expectHarmlessUpdate(refs)
 }
 
 func TestImportWithMatchingManifests(t *testing.T) {
-	underOnly(t, toolbox.OpenTofu, func(t *testing.T, w *workspace) {
-		var refs []object.Ref
-		config := []string{`
+	w := onlyUnder(t, toolbox.OpenTofu)
+	var refs []object.Ref
+	config := []string{`
 resource "kubernetes_manifest" "it" {
   for_each = merge([for way in ["create", "apply", "server"] : {
     for text in split("---\n", file("${way}.yaml")) : "${way} ${yamldecode(text).kind}" => text
@@ -396,35 +380,34 @@ resource "kubernetes_manifest" "it" {
   manifest = yamldecode(each.value)
 }
 `}
-		for way := range kubectlWays {
-			for _, ref := range w.makeRunning(way, 8) {
-				refs = append(refs, ref)
-				config = append(config, importBlock(fmt.Sprintf(`kubernetes_manifest.it["%s %s"]`, way, ref.Kind), resource.ID(ref, nil)))
-			}
+	for way := range kubectlWays {
+		for _, ref := range w.makeRunning(way, 8) {
+			refs = append(refs, ref)
+			config = append(config, importBlock(fmt.Sprintf(`kubernetes_manifest.it["%s %s"]`, way, ref.Kind), resource.ID(ref, nil)))
 		}
-		w.config(strings.Join(config, ""))
-		p := w.proxy()
-		plan := w.plan()
-		for address, action := range plan.Actions() {
-			// kubectl apply keeps the document itself, so only a Secret's values are news.
-			if action != "update" || strings.Contains(address, `"apply`) && !strings.Contains(address, "Secret") {
-				t.Errorf("%s: %s\n%s", address, action, plan.Text)
-			}
+	}
+	w.config(strings.Join(config, ""))
+	p := w.proxy()
+	plan := w.plan()
+	for address, action := range plan.Actions() {
+		// kubectl apply keeps the document itself, so only a Secret's values are news.
+		if action != "update" || strings.Contains(address, `"apply`) && !strings.Contains(address, "Secret") {
+			t.Errorf("%s: %s\n%s", address, action, plan.Text)
 		}
-		w.apply(plan.File)
-		expectOnlyReads(t, p)
-		w.expectHarmlessUpdate(refs)
-	})
+	}
+	w.apply(plan.File)
+	expectOnlyReads(t, p)
+	w.expectHarmlessUpdate(refs)
 }
 
 func TestImportLeavesWhatControllersAdd(t *testing.T) {
-	underOnly(t, toolbox.OpenTofu, func(t *testing.T, w *workspace) {
-		c := w.cluster
-		c.kubectl("create", "configmap", "mine", "--from-literal=a=1", "--from-literal=b=2", "--from-literal=c=3")
-		c.as("injector").patch(c.ref("v1", "ConfigMap", "mine"), `{data: {ca.crt: theirs}}`)
-		c.as("helm").put(`{apiVersion: v1, kind: ConfigMap, metadata: {name: chart}, data: {a: "1", b: "2"}}`)
-		c.as("kubectl-edit").patch(c.ref("v1", "ConfigMap", "chart"), `{data: {c: "3"}}`)
-		w.config(`
+	w := onlyUnder(t, toolbox.OpenTofu)
+	c := w.cluster
+	c.kubectl("create", "configmap", "mine", "--from-literal=a=1", "--from-literal=b=2", "--from-literal=c=3")
+	c.as("injector").patch(c.ref("v1", "ConfigMap", "mine"), `{data: {ca.crt: theirs}}`)
+	c.as("helm").put(`{apiVersion: v1, kind: ConfigMap, metadata: {name: chart}, data: {a: "1", b: "2"}}`)
+	c.as("kubectl-edit").patch(c.ref("v1", "ConfigMap", "chart"), `{data: {c: "3"}}`)
+	w.config(`
 resource "kubernetes_config_map_v1" "it" {
   for_each = toset(["mine", "chart"])
   metadata {
@@ -434,18 +417,17 @@ resource "kubernetes_config_map_v1" "it" {
   data = { a = 1, b = 2, c = 3 }
 }
 ` + importBlock(`kubernetes_config_map_v1.it["mine"]`, c.namespace+"/mine") + importBlock(`kubernetes_config_map_v1.it["chart"]`, c.namespace+"/chart"))
-		expectContains(t, w.run("plan"), "2 to import, 0 to add, 0 to change, 0 to destroy")
-	})
+	expectContains(t, w.run("plan"), "2 to import, 0 to add, 0 to change, 0 to destroy")
 }
 
 func TestImportNeverEmptiesOrReplacesASecret(t *testing.T) {
-	underOnly(t, toolbox.OpenTofu, func(t *testing.T, w *workspace) {
-		w.needsCLI("1.11", "1.11")
-		c := w.cluster
-		sealed := c.put(`{apiVersion: v1, kind: Secret, metadata: {name: sealed}, immutable: true, stringData: {password: hunter2-hunter2}}`)
-		plain := c.put(`{apiVersion: v1, kind: Secret, metadata: {name: plain, labels: {team: shop}}, stringData: {old: value}}`).Ref()
-		w.provider(fmt.Sprintf("config_path = %q\ndefault_labels = { team = \"shop\" }", c.Kubeconfig))
-		w.config(`
+	w := onlyUnder(t, toolbox.OpenTofu)
+	w.needsCLI("1.11", "1.11")
+	c := w.cluster
+	sealed := c.put(`{apiVersion: v1, kind: Secret, metadata: {name: sealed}, immutable: true, stringData: {password: hunter2-hunter2}}`)
+	plain := c.put(`{apiVersion: v1, kind: Secret, metadata: {name: plain, labels: {team: shop}}, stringData: {old: value}}`).Ref()
+	w.provider(fmt.Sprintf("config_path = %q\ndefault_labels = { team = \"shop\" }", c.Kubeconfig))
+	w.config(`
 variable "data" {
   type    = map(string)
   default = null
@@ -467,15 +449,14 @@ resource "kubernetes_secret_v1" "plain" {
   data = var.data
 }
 ` + importBlock("kubernetes_secret_v1.sealed", c.namespace+"/sealed") + importBlock("kubernetes_secret_v1.plain", c.namespace+"/plain"))
-		expectContains(t, w.apply(), "2 imported, 0 added, 1 changed, 0 destroyed")
-		expectEqual(t, "the sealed Secret", c.get(sealed.Ref()).UID(), sealed.UID())
-		expectNone(t, w.state().JSON, "hunter2")
-		expectEqual(t, "the unclaimed values", c.get(plain).Map("data"), object.Object{"old": "dmFsdWU="})
+	expectContains(t, w.apply(), "2 imported, 0 added, 1 changed, 0 destroyed")
+	expectEqual(t, "the sealed Secret", c.get(sealed.Ref()).UID(), sealed.UID())
+	expectNone(t, w.state().JSON, "hunter2")
+	expectEqual(t, "the unclaimed values", c.get(plain).Map("data"), object.Object{"old": "dmFsdWU="})
 
-		w.apply("-var", `data={new="value"}`)
-		expectEqual(t, "the claimed values", c.get(plain).Map("data"), object.Object{"new": "dmFsdWU="})
-		w.expectActions(map[string]string{"kubernetes_secret_v1.plain": "update"})
-	})
+	w.apply("-var", `data={new="value"}`)
+	expectEqual(t, "the claimed values", c.get(plain).Map("data"), object.Object{"new": "dmFsdWU="})
+	w.expectActions(map[string]string{"kubernetes_secret_v1.plain": "update"})
 }
 
 func TestImportFromANamedCluster(t *testing.T) {
@@ -519,23 +500,22 @@ import {
 }
 
 func TestImportErrors(t *testing.T) {
-	underOnly(t, toolbox.Terraform, func(t *testing.T, w *workspace) {
-		var config, wanted []string
-		for i, c := range []struct{ resource, id, want string }{
-			{"config_map_v1", "web", `"web" does not have the form "NAMESPACE/NAME"`},
-			{"config_map_v1", "a/b/c", `"a/b/c" does not have the form`},
-			{"config_map_v1", "default/absent", "Cannot import ConfigMap default/absent from"},
-			{"config_map_v1", "default/a?b#c", "Cannot import ConfigMap default/a?b#c from"},
-			{"config_map_v1", "nowhere//default/web", `"nowhere"`},
-			{"namespace_v1", "a/b", `"a/b" does not have the form "NAME"`},
-			{"manifest", "shop/web", `does not have the form "apiVersion=VERSION,kind=KIND,name=NAME,namespace=NAMESPACE"`},
-			{"manifest", "apiVersion=v1,kind=configmap,name=web", `It does serve "ConfigMap"`},
-			{"manifest", "name=absent,kind=Secret,apiVersion=v1", "Cannot import Secret default/absent from"},
-		} {
-			config = append(config, importBlock(fmt.Sprintf("kubernetes_%s.it%d", c.resource, i), c.id))
-			wanted = append(wanted, c.want)
-		}
-		w.config(strings.Join(config, ""))
-		expectContains(t, w.fails("plan", "-generate-config-out=generated.tf"), wanted...)
-	})
+	w := onlyUnder(t, toolbox.Terraform)
+	var config, wanted []string
+	for i, c := range []struct{ resource, id, want string }{
+		{"config_map_v1", "web", `"web" does not have the form "NAMESPACE/NAME"`},
+		{"config_map_v1", "a/b/c", `"a/b/c" does not have the form`},
+		{"config_map_v1", "default/absent", "Cannot import ConfigMap default/absent from"},
+		{"config_map_v1", "default/a?b#c", "Cannot import ConfigMap default/a?b#c from"},
+		{"config_map_v1", "nowhere//default/web", `"nowhere"`},
+		{"namespace_v1", "a/b", `"a/b" does not have the form "NAME"`},
+		{"manifest", "shop/web", `does not have the form "apiVersion=VERSION,kind=KIND,name=NAME,namespace=NAMESPACE"`},
+		{"manifest", "apiVersion=v1,kind=configmap,name=web", `It does serve "ConfigMap"`},
+		{"manifest", "name=absent,kind=Secret,apiVersion=v1", "Cannot import Secret default/absent from"},
+	} {
+		config = append(config, importBlock(fmt.Sprintf("kubernetes_%s.it%d", c.resource, i), c.id))
+		wanted = append(wanted, c.want)
+	}
+	w.config(strings.Join(config, ""))
+	expectContains(t, w.fails("plan", "-generate-config-out=generated.tf"), wanted...)
 }

@@ -235,10 +235,10 @@ func TestMoveFromTheIncumbent(t *testing.T) {
 }
 
 func TestMoveBetweenAPIVersions(t *testing.T) {
-	underOnly(t, toolbox.OpenTofu, func(t *testing.T, w *workspace) {
-		w.needsCLI("1.8", "1.10")
-		autoscaler := func(version, target string) string {
-			return fmt.Sprintf(`
+	w := onlyUnder(t, toolbox.OpenTofu)
+	w.needsCLI("1.8", "1.10")
+	autoscaler := func(version, target string) string {
+		return fmt.Sprintf(`
 resource "kubernetes_horizontal_pod_autoscaler%s" "it" {
   metadata {
     name      = "it"
@@ -255,8 +255,8 @@ resource "kubernetes_horizontal_pod_autoscaler%s" "it" {
   }
 }
 `, version, target)
-		}
-		const short, long = "target_cpu_utilization_percentage = 60", `metric {
+	}
+	const short, long = "target_cpu_utilization_percentage = 60", `metric {
       type = "Resource"
       resource {
         name = "cpu"
@@ -266,33 +266,32 @@ resource "kubernetes_horizontal_pod_autoscaler%s" "it" {
         }
       }
     }`
-		address := func(version string) string { return "kubernetes_horizontal_pod_autoscaler" + version + ".it" }
-		w.config(autoscaler("", short))
-		w.apply()
-		p := w.proxy()
-		w.config(autoscaler("_v2", long) + movedBlock(address(""), address("_v2")))
-		expectContains(t, w.run("plan"), "0 to add, 0 to change, 0 to destroy")
-		w.config(autoscaler("_v1", short) + movedBlock(address(""), address("_v1")))
-		expectContains(t, w.apply(), "0 added, 0 changed, 0 destroyed")
-		w.config(autoscaler("_v2", long) + movedBlock(address("_v1"), address("_v2")))
-		expectContains(t, w.apply(), "0 added, 0 changed, 0 destroyed")
+	address := func(version string) string { return "kubernetes_horizontal_pod_autoscaler" + version + ".it" }
+	w.config(autoscaler("", short))
+	w.apply()
+	p := w.proxy()
+	w.config(autoscaler("_v2", long) + movedBlock(address(""), address("_v2")))
+	expectContains(t, w.run("plan"), "0 to add, 0 to change, 0 to destroy")
+	w.config(autoscaler("_v1", short) + movedBlock(address(""), address("_v1")))
+	expectContains(t, w.apply(), "0 added, 0 changed, 0 destroyed")
+	w.config(autoscaler("_v2", long) + movedBlock(address("_v1"), address("_v2")))
+	expectContains(t, w.apply(), "0 added, 0 changed, 0 destroyed")
 
-		w.config(`resource "kubernetes_config_map_v1" "it" {
+	w.config(`resource "kubernetes_config_map_v1" "it" {
   metadata { name = "it" }
 }
 ` + movedBlock(address("_v2"), "kubernetes_config_map_v1.it"))
-		expectContains(t, w.fails("plan"), "Cannot move from kubernetes_horizontal_pod_autoscaler_v2", "this type is for ConfigMap objects")
-		expectOnlyReads(t, p)
-	})
+	expectContains(t, w.fails("plan"), "Cannot move from kubernetes_horizontal_pod_autoscaler_v2", "this type is for ConfigMap objects")
+	expectOnlyReads(t, p)
 }
 
 func TestMoveCarriesKubectlArguments(t *testing.T) {
-	underOnly(t, toolbox.Terraform, func(t *testing.T, w *workspace) {
-		w.needsCLI("1.8", "1.10")
-		c := w.cluster
-		must(t, w.Use(try(tfcli.Kubectl(t.Context())).or(t)))
-		w.write("kubectl.tf", fmt.Sprintf("provider \"kubectl\" { config_path = %q }", c.Kubeconfig))
-		w.config(`
+	w := onlyUnder(t, toolbox.Terraform)
+	w.needsCLI("1.8", "1.10")
+	c := w.cluster
+	must(t, w.Use(try(tfcli.Kubectl(t.Context())).or(t)))
+	w.write("kubectl.tf", fmt.Sprintf("provider \"kubectl\" { config_path = %q }", c.Kubeconfig))
+	w.config(`
 resource "kubectl_manifest" "it" {
   for_each           = toset(["manifest", "typed"])
   yaml_body          = "{apiVersion: v1, kind: ConfigMap, metadata: {name: ${each.key}}, data: {count: '1'}}"
@@ -300,11 +299,11 @@ resource "kubectl_manifest" "it" {
   apply_only         = true
   ignore_fields      = ["data.count"]
 }`)
-		w.apply()
-		for _, name := range []string{"manifest", "typed"} {
-			c.as("counter").patch(c.ref("v1", "ConfigMap", name), `{data: {count: "2"}}`)
-		}
-		w.config(`
+	w.apply()
+	for _, name := range []string{"manifest", "typed"} {
+		c.as("counter").patch(c.ref("v1", "ConfigMap", name), `{data: {count: "2"}}`)
+	}
+	w.config(`
 resource "kubernetes_manifest" "it" {
   manifest        = { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "manifest", namespace = var.namespace }, data = { count = "1" } }
   computed_fields = ["data.count"]
@@ -320,6 +319,5 @@ resource "kubernetes_config_map_v1" "it" {
   lifecycle { ignore_changes = [data] }
 }
 ` + movedBlock(`kubectl_manifest.it["manifest"]`, "kubernetes_manifest.it") + movedBlock(`kubectl_manifest.it["typed"]`, "kubernetes_config_map_v1.it"))
-		expectContains(t, w.apply(), "0 added, 0 changed, 0 destroyed")
-	})
+	expectContains(t, w.apply(), "0 added, 0 changed, 0 destroyed")
 }

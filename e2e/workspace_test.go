@@ -32,6 +32,13 @@ func forEachCLI(t *testing.T, test func(*testing.T, *workspace)) {
 	}
 }
 
+// onlyUnder is forEachCLI for a test of what the provider alone decides.
+func onlyUnder(t *testing.T, cli toolbox.Tool) *workspace {
+	t.Helper()
+	t.Parallel()
+	return newWorkspace(t, cli, providerUnderTest(t))
+}
+
 func newWorkspace(t *testing.T, cli toolbox.Tool, providers ...tfcli.Provider) *workspace {
 	t.Helper()
 	w := &workspace{

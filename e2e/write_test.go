@@ -394,6 +394,6 @@ resource "kubernetes_secret_v1" "secret" {
 			}
 		}
 		expectEqual(t, "lists and dry runs", []int{lists, dryRuns}, []int{2, 2})
-		expectEqual(t, "writes", len(p.Writes()), 0)
+		expectOnlyReads(t, p)
 	})
 }

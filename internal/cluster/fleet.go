@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -41,7 +40,7 @@ type connection struct {
 // connection, and any other name is an entry of clusters, or else a context of
 // the provider's kubeconfig. It sends no request, and returns the same Client
 // until a kubeconfig file changes.
-func (f *Fleet) Client(_ context.Context, name string) (*Client, error) {
+func (f *Fleet) Client(name string) (*Client, error) {
 	settings, err := f.settings(name)
 	if err != nil {
 		return nil, err

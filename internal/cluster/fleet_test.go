@@ -39,7 +39,7 @@ func furnish(t *testing.T) {
 func describe(t *testing.T, fleet *Fleet, name string) string {
 	t.Helper()
 	fleet.podDir = "pod"
-	client, err := fleet.Client(t.Context(), name)
+	client, err := fleet.Client(name)
 	if _, ok := errors.AsType[*MissingError](err); ok {
 		return "missing"
 	} else if _, ok := errors.AsType[*PendingError](err); ok {
@@ -162,9 +162,9 @@ func TestNamedClusters(t *testing.T) {
 }
 
 func TestMissingShowsTheWayOn(t *testing.T) {
-	_, err := NewFleet(Settings{}, nil, false).Client(t.Context(), "")
+	_, err := NewFleet(Settings{}, nil, false).Client("")
 	wantError(t, err, `config_path = "~/.kube/config"`, "aliases")
-	_, err = NewFleet(Settings{}, map[string]Settings{"eu": {}, "us": {}}, false).Client(t.Context(), "")
+	_, err = NewFleet(Settings{}, map[string]Settings{"eu": {}, "us": {}}, false).Client("")
 	wantError(t, err, `cluster argument to one of "eu", "us"`)
 }
 
@@ -176,8 +176,8 @@ func TestKubeconfigIsReadAgainWhenItChanges(t *testing.T) {
 
 	write(t, "new", kubeconfigOf("old"))
 	equal(t, "once written", describe(t, fleet, ""), of("old"))
-	first, _ := fleet.Client(t.Context(), "")
-	second, _ := fleet.Client(t.Context(), "")
+	first, _ := fleet.Client("")
+	second, _ := fleet.Client("")
 	equal(t, "the same client", first == second, true)
 
 	write(t, "new", kubeconfigOf("other"))

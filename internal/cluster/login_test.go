@@ -181,7 +181,7 @@ func TestInClusterTokenRotates(t *testing.T) {
 	setenv(t, env{"KUBERNETES_SERVICE_HOST": server.Hostname(), "KUBERNETES_SERVICE_PORT": server.Port()})
 	fleet := NewFleet(Settings{}, nil, false)
 	fleet.podDir = "pod"
-	client, err := fleet.Client(t.Context(), "")
+	client, err := fleet.Client("")
 	must(t, err)
 	for _, token := range []string{"first", "second"} {
 		valid.Store(token)

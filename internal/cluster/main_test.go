@@ -127,7 +127,7 @@ var (
 
 func connect(t *testing.T, settings Settings) *Client {
 	t.Helper()
-	client, err := NewFleet(settings, nil, false).Client(t.Context(), "")
+	client, err := NewFleet(settings, nil, false).Client("")
 	must(t, err)
 	return client
 }

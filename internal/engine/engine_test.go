@@ -74,7 +74,7 @@ func setScene(t testing.TB) *scene {
 
 func (s *scene) logIn(token string) {
 	settings := cluster.Settings{Host: &s.proxy.URL, Token: token, ClusterCACertificate: admin.CA}
-	client, err := cluster.NewFleet(cluster.Settings{}, map[string]cluster.Settings{"test": settings}, false).Client(s.Context(), "test")
+	client, err := cluster.NewFleet(cluster.Settings{}, map[string]cluster.Settings{"test": settings}, false).Client("test")
 	s.must(err)
 	s.engine = New(client)
 }

@@ -67,7 +67,7 @@ func (c *Call) connect(arguments value.Object) (*Target, error) {
 	if c.Fleet == nil || value.IsUnknown(name) {
 		return nil, cluster.ErrUnknown
 	}
-	client, err := c.Fleet.Client(c, value.Text(name))
+	client, err := c.Fleet.Client(value.Text(name))
 	if err != nil {
 		return nil, err
 	}
