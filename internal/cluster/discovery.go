@@ -90,7 +90,7 @@ func (c *Client) list(ctx context.Context, apiVersion string, into *listing) err
 		if into.resources, err = c.resourcesOf(ctx, apiVersion); !is404(err) {
 			return err
 		}
-		versions, err := c.versionsOf(ctx, object.Ref{APIVersion: apiVersion}.Group())
+		versions, err := c.Versions(ctx, object.Ref{APIVersion: apiVersion}.Group())
 		if err != nil {
 			return err
 		}
@@ -101,7 +101,7 @@ func (c *Client) list(ctx context.Context, apiVersion string, into *listing) err
 		if pause > 4*time.Second {
 			return fmt.Errorf("%s lists the API %q, but answers 404 for it. Check that API's APIService, and any proxy in between", c.endpoint, apiVersion)
 		}
-		if !sleep(ctx, pause) {
+		if !Sleep(ctx, pause) {
 			return ctx.Err()
 		}
 	}
@@ -130,7 +130,8 @@ func (c *Client) resourcesOf(ctx context.Context, apiVersion string) ([]Resource
 	return resources, nil
 }
 
-func (c *Client) versionsOf(ctx context.Context, groupName string) ([]string, error) {
+// Versions returns the API versions that a group is served in, the preferred one first.
+func (c *Client) Versions(ctx context.Context, groupName string) ([]string, error) {
 	var list metav1.APIGroupList
 	if err := c.discover(ctx, "/apis", "APIGroupList", &list); is404(err) {
 		return nil, &NotKubernetesError{Code: http.StatusNotFound, URL: c.endpoint.URL + "/apis"}

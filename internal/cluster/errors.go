@@ -113,6 +113,12 @@ func (e *NoKindError) Error() string {
 	return text
 }
 
+// IsUnserved reports a NoKindError.
+func IsUnserved(err error) bool {
+	_, ok := errors.AsType[*NoKindError](err)
+	return ok
+}
+
 func quotedList(names []string) string {
 	quoted := make([]string, len(names))
 	for i, name := range names {

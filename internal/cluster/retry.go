@@ -64,7 +64,7 @@ func (c *Client) send(ctx context.Context, request Request, stream bool) (last o
 			return last, response
 		}
 		redact.Log().Info("retrying", "method", request.Method, "path", path, "code", last.code, "pause", pause)
-		if !sleep(ctx, pause) {
+		if !Sleep(ctx, pause) {
 			return outcome{err: interrupted(ctx, last.err)}, response
 		}
 	}
@@ -125,7 +125,8 @@ func (r *retries) next(ctx context.Context, last outcome) (time.Duration, bool) 
 	return pause, waited < defaultPatience
 }
 
-func sleep(ctx context.Context, pause time.Duration) bool {
+// Sleep pauses, and reports whether the context is still alive.
+func Sleep(ctx context.Context, pause time.Duration) bool {
 	select {
 	case <-time.After(pause):
 		return true

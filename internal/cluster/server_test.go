@@ -57,7 +57,7 @@ func TestAgainstRealServer(t *testing.T) {
 		must(t, server.ApplyYAML(t.Context(), `{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.sick.test},
  spec: {group: sick.test, version: v1, groupPriorityMinimum: 1, versionPriority: 1, service: {namespace: shop, name: absent}}}`))
 		var response Response
-		for response.Code = 404; response.Code == 404 && sleep(t.Context(), firstPause); {
+		for response.Code = 404; response.Code == 404 && Sleep(t.Context(), firstPause); {
 			response, err = admin.Do(t.Context(), Request{Path: "/apis/sick.test/v1", Impatient: true})
 		}
 		_, unreachable := errors.AsType[*UnreachableError](err)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"encoding/base64"
 	"net/url"
 	"regexp"
 	"slices"
@@ -70,4 +71,15 @@ func SecretCopies(secret object.Object) []string {
 		}
 	}
 	return keys
+}
+
+// ConcealData keeps the values in a Secret's data out of every later message.
+func ConcealData(secret object.Object) {
+	for _, v := range secret.Map("data") {
+		text, _ := v.(string)
+		if plain, err := base64.StdEncoding.DecodeString(text); err == nil {
+			text = string(plain)
+		}
+		redact.Add(text)
+	}
 }

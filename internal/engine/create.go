@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/rand"
 
+	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/readiness"
 	"hawser.local/hawser/internal/redact"
@@ -81,7 +82,7 @@ func (e *Engine) Create(ctx context.Context, c Creation) (Result, error) {
 			return result, &PrerequisiteError{time.Since(start), err}
 		}
 		redact.Log().Info("waiting to create", "object", c.Desired.Ref().String(), "reason", err.Error())
-		if !rest(ctx, pause) {
+		if !cluster.Sleep(ctx, pause) {
 			return result, &PrerequisiteError{time.Since(start), err}
 		}
 	}
@@ -144,7 +145,7 @@ func (w *writer) afterFailedCreate(ctx context.Context, cause error) (object.Obj
 
 // lacksPrerequisite reports whether the create may pass once the rest of this run is applied.
 func lacksPrerequisite(err error) bool {
-	return kindUnserved(err) || pathUnknown(err) || apierrors.IsNotFound(err) ||
+	return cluster.IsUnserved(err) || pathUnknown(err) || apierrors.IsNotFound(err) ||
 		apierrors.HasStatusCause(err, "NamespaceTerminating") || lacksServiceAccount(err)
 }
 

@@ -106,20 +106,3 @@ func showsGone(answer object.Object, uid string) bool {
 	grace, graceSet := answer.Int("metadata", "deletionGracePeriodSeconds")
 	return !readiness.Deleting(answer) || graceSet && grace == 0 && len(finalizersOf(answer)) == 0
 }
-
-// groupVersions returns a group's API versions, the preferred one first.
-func (e *Engine) groupVersions(ctx context.Context, group string) ([]string, error) {
-	if group == "" {
-		return []string{"v1"}, nil
-	}
-	all, err := e.answer(ctx, cluster.Request{Path: "/apis"})
-	var versions []string
-	for _, listed := range all.Items("groups") {
-		if listed.Text("name") == group {
-			for _, version := range listed.Items("versions") {
-				versions = append(versions, version.Text("groupVersion"))
-			}
-		}
-	}
-	return versions, err
-}

@@ -62,7 +62,7 @@ func (e *Engine) ask(ctx context.Context, ref object.Ref, request cluster.Reques
 		if _, err := e.client.Resolve(ctx, ref.APIVersion, ref.Kind); err != nil {
 			return nil, err
 		}
-		if pause > time.Second || !rest(ctx, pause) {
+		if pause > time.Second || !cluster.Sleep(ctx, pause) {
 			return nil, err
 		}
 	}
@@ -89,19 +89,4 @@ func pathUnknown(err error) bool {
 func objectNotFound(err error) bool {
 	status, ok := errors.AsType[*apierrors.StatusError](err)
 	return ok && apierrors.IsNotFound(err) && status.ErrStatus.Details != nil && status.ErrStatus.Details.Name != ""
-}
-
-func kindUnserved(err error) bool {
-	_, ok := errors.AsType[*cluster.NoKindError](err)
-	return ok
-}
-
-// rest pauses, and reports whether the context is still alive.
-func rest(ctx context.Context, pause time.Duration) bool {
-	select {
-	case <-time.After(pause):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -126,7 +126,7 @@ func (s *scene) ample() context.Context { return s.within(time.Minute) }
 func (s *scene) eventually(what string, holds func() bool) {
 	s.Helper()
 	for ctx := s.ample(); !holds(); {
-		if !rest(ctx, 20*time.Millisecond) {
+		if !cluster.Sleep(ctx, 20*time.Millisecond) {
 			s.Fatal("never happened: " + what)
 		}
 	}

@@ -84,7 +84,7 @@ func (e *Engine) namespaceObstacles(ctx context.Context, namespace object.Object
 }
 
 func (e *Engine) remainingObjects(ctx context.Context, namespace, plural, group string) []string {
-	versions, _ := e.groupVersions(ctx, group)
+	versions, _ := e.client.Versions(ctx, group)
 	for _, apiVersion := range versions {
 		page, err := e.answer(ctx, cluster.Request{
 			Resource:  cluster.Resource{APIVersion: apiVersion, Plural: plural, Namespaced: true},

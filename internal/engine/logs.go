@@ -35,7 +35,7 @@ func (e *Engine) FollowLogs(ctx context.Context, job object.Object, report func(
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		for rest(following, logPause) {
+		for cluster.Sleep(following, logPause) {
 			f.poll(following)
 		}
 	}()

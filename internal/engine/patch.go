@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/object"
 )
 
@@ -107,7 +108,7 @@ func (e *Engine) Patch(ctx context.Context, p Patch) (Patched, error) {
 			result.Object, result.Undo, result.Warnings = stored, r.confirmed(stored), append(result.Warnings, w.last.Warnings...)
 			return result, nil
 		}
-		if !isStale(err) || attempt == patchAttempts || !rest(ctx, rand.N(time.Duration(attempt)*20*time.Millisecond)) {
+		if !isStale(err) || attempt == patchAttempts || !cluster.Sleep(ctx, rand.N(time.Duration(attempt)*20*time.Millisecond)) {
 			return result, err
 		}
 		if live, err = e.Get(ctx, w.ref); err != nil {

@@ -18,17 +18,17 @@ func (e *Engine) Get(ctx context.Context, ref object.Ref) (object.Object, error)
 // outlives the API version that it was written in, so the others are tried.
 func (e *Engine) askInAnyVersion(ctx context.Context, ref object.Ref, request cluster.Request) (object.Object, error) {
 	answer, err := e.ask(ctx, ref, request)
-	if kindUnserved(err) {
-		versions, listErr := e.groupVersions(ctx, ref.Group())
+	if cluster.IsUnserved(err) {
+		versions, listErr := e.client.Versions(ctx, ref.Group())
 		if listErr != nil {
 			return nil, listErr
 		}
-		for i := 0; i < len(versions) && kindUnserved(err); i++ {
+		for i := 0; i < len(versions) && cluster.IsUnserved(err); i++ {
 			ref.APIVersion = versions[i]
 			answer, err = e.ask(ctx, ref, request)
 		}
 	}
-	if objectNotFound(err) || kindUnserved(err) {
+	if objectNotFound(err) || cluster.IsUnserved(err) {
 		return nil, nil
 	}
 	if IsSecret(ref) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/readiness"
 	"hawser.local/hawser/internal/redact"
@@ -71,7 +72,7 @@ func (e *Engine) appearance(ctx context.Context, ref object.Ref, spent string) (
 	ctx, cancel := explaining(ctx)
 	defer cancel()
 	cause := "It does not exist"
-	if _, err := e.Resolve(ctx, ref); kindUnserved(err) {
+	if _, err := e.Resolve(ctx, ref); cluster.IsUnserved(err) {
 		cause = err.Error()
 	} else if spent != "" {
 		cause = "It was deleted during the wait, and not made again"

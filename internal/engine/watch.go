@@ -46,7 +46,7 @@ func (e *Engine) follow(ctx context.Context, ref object.Ref, from object.Object)
 		}
 		for pause := firstPoll; ctx.Err() == nil; pause = min(pause*3/2, longestPoll) {
 			f.followAlone(ctx)
-			rest(ctx, pause)
+			cluster.Sleep(ctx, pause)
 		}
 	}()
 	return f.sightings

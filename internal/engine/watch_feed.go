@@ -53,7 +53,7 @@ type seat struct {
 func (all *feeds) join(client *cluster.Client, resource cluster.Resource, from object.Object) *seat {
 	ref, uid, version := from.Ref(), from.UID(), from.ResourceVersion()
 	key := feedKey{resource: resource, namespace: ref.Namespace}
-	if ref.GroupKind() == "Secret" {
+	if IsSecret(ref) {
 		key.name = ref.Name // The others are not ours to download.
 	}
 	all.mu.Lock()
@@ -130,7 +130,7 @@ func (all *feeds) run(ctx context.Context, client *cluster.Client, key feedKey, 
 			}
 		}
 		stream.Close()
-		if !errors.Is(err, io.EOF) || !rest(ctx, firstPoll/2) {
+		if !errors.Is(err, io.EOF) || !cluster.Sleep(ctx, firstPoll/2) {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"hawser.local/hawser/internal/engine"
 	"hawser.local/hawser/internal/object"
+	"hawser.local/hawser/internal/readiness"
 	"hawser.local/hawser/internal/value"
 )
 
@@ -40,7 +41,7 @@ func afterFailedUpdate(prior Instance, change engine.Change, options Options) In
 
 // warnIfDeleting explains why a plan with no changes will not keep an object.
 func (c *Call) warnIfDeleting(live object.Object) {
-	if live.Get("metadata", "deletionTimestamp") != nil {
+	if readiness.Deleting(live) {
 		c.Warn(fmt.Sprintf("%s is being deleted", live.Ref()),
 			"Its deletion has begun, and cannot be undone. If it is still in the configuration, the first apply after it has gone creates it again.")
 	}

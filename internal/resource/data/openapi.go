@@ -105,7 +105,7 @@ func (q query) definitionsFor(ref object.Ref) (definitions, error) {
 		case time.Since(start) > publishing:
 			p.lacking = append(p.lacking, ref.Kind)
 		default:
-			q.pause()
+			cluster.Sleep(q, pollInterval)
 		}
 	}
 	return p.definitions, nil

@@ -56,8 +56,8 @@ func goalOf(config value.Object) (goal readiness.Goal, waits bool, err error) {
 // one returns the named object in the named API version, or nil if there is none.
 func (q query) one(ref object.Ref) (live object.Object, err error) {
 	located, _, err := q.target.Locate(q, ref)
-	for unserved := err; q.waits && isUnserved(err); {
-		q.pause()
+	for unserved := err; q.waits && cluster.IsUnserved(err); {
+		cluster.Sleep(q, pollInterval)
 		if located, _, err = q.target.Locate(q, ref); q.Err() != nil {
 			return nil, q.neverCame(ref, unserved)
 		}
@@ -117,7 +117,7 @@ func (q query) all(s selection) ([]object.Object, error) {
 		switch {
 		case err != nil && q.Err() != nil && hindrance != nil:
 			return nil, q.neverCame(s, hindrance)
-		case err != nil && (!q.waits || !isUnserved(err)):
+		case err != nil && (!q.waits || !cluster.IsUnserved(err)):
 			return nil, resource.Failure("list", s, q.target, err)
 		case !q.waits || len(objects) > 0 && len(unmet) == 0:
 			return objects, nil
@@ -130,7 +130,7 @@ func (q query) all(s selection) ([]object.Object, error) {
 				return nil, hindrance
 			}
 		}
-		q.pause()
+		cluster.Sleep(q, pollInterval)
 	}
 }
 
@@ -167,13 +167,6 @@ func (q query) await(objects []object.Object, passed map[string]string) error {
 	return nil
 }
 
-func (q query) pause() {
-	select {
-	case <-time.After(pollInterval):
-	case <-q.Done():
-	}
-}
-
 func (q query) neverCame(what fmt.Stringer, cause error) error {
 	if errors.Is(q.Err(), context.Canceled) {
 		return resource.Failure("wait for", what, q.target, q.Err())
@@ -182,9 +175,4 @@ func (q query) neverCame(what fmt.Stringer, cause error) error {
 		Summary: fmt.Sprintf("Gave up waiting for %s on %s", what, q.target),
 		Detail:  fmt.Sprintf("At the last look, %v.\n\nCheck the arguments, or allow longer in the timeouts block.", cause),
 	}
-}
-
-func isUnserved(err error) bool {
-	_, unserved := errors.AsType[*cluster.NoKindError](err)
-	return unserved
 }
