@@ -288,3 +288,43 @@ func TestTakeOverManifests(t *testing.T) {
 		w.cluster.expectGone(web, gadget)
 	})
 }
+
+// hashicorp/kubernetes owns only what it changed of an object that it imported.
+func TestTakeOverWhatTheIncumbentImported(t *testing.T) {
+	forEachCLIFromIncumbent(t, func(t *testing.T, w *workspace) {
+		const address = "kubernetes_deployment_v1.web"
+		w.cluster.as("helm").put(`
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, labels: {team: a}}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: app, image: app, resources: {limits: {cpu: "1"}}}]}`)
+		f := parseFixture(t, `
+deployment_v1:
+  web:
+    metadata: {name: web, labels: {team: a}}
+    spec:
+      selector: {match_labels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec: {container: [{name: app, image: app, resources: {limits: {cpu: "1"}}}]}`)
+		w.declare(f)
+		w.importAs(address, w.cluster.namespace+"/web")
+		w.apply()
+		before := w.snapshot()
+
+		w.switchTo(hawser(t))
+		w.expectEmptyPlan()
+		f.set(address, "metadata.labels", nil)
+		f.set(address, "spec.template.spec.container.0.resources", nil)
+		w.declare(f)
+		w.apply()
+		expectChanges(t, before, w.snapshot(),
+			`deployment_v1.web .metadata.labels.team: "a" => -`,
+			`deployment_v1.web POD.containers[0].resources: - => {}`,
+			`deployment_v1.web POD.containers[0].resources.limits.cpu: "1" => -`)
+	})
+}
