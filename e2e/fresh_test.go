@@ -51,6 +51,7 @@ func TestNewObjectsEqualTheIncumbents(t *testing.T) {
 	theirs, ours := everyKindWorkspace(t, toolbox.Terraform, incumbent(t)), everyKindWorkspace(t, toolbox.Terraform, hawser(t))
 	f := everyKind(t, ours.cluster)
 	maps.DeleteFunc(f, func(address string, _ object.Object) bool { return strings.HasSuffix(address, ".alias") })
+	delete(f, unbackedAPIService)
 	for _, w := range []*workspace{theirs, ours} {
 		w.declare(f)
 		w.apply(many)

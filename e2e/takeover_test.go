@@ -15,8 +15,11 @@ import (
 	"hawser.local/hawser/internal/testcluster/toolbox"
 )
 
-// An API service with no backend holds up the deletion of every namespace, so
-// the tests that declare every kind keep away from the shared cluster.
+// An API service with no backend holds up the deletion of every namespace. So the
+// tests that declare every kind keep away from the shared cluster, and only the
+// one that deletes namespaces has it.
+const unbackedAPIService = "kubernetes_api_service_v1.full"
+
 var everyKindCluster = lazyCluster("every-kind", testcluster.Full)
 
 func everyKindWorkspace(t *testing.T, cli toolbox.Tool, provider tfcli.Provider) *workspace {
@@ -83,6 +86,7 @@ func TestTakeOverEveryKind(t *testing.T) {
 		w := everyKindWorkspace(t, toolbox.OpenTofu, try(tfcli.FormerIncumbent(t.Context())).or(t))
 		f := everyKind(t, w.cluster)
 		f.dropType("kubernetes_validating_admission_policy_v1")
+		delete(f, unbackedAPIService)
 		w.declare(f)
 		w.apply(many)
 		w.apply(many, "-refresh-only")
