@@ -125,18 +125,18 @@ func (e *Engine) podOwners(ctx context.Context, workload object.Object) map[stri
 	if workload.Ref().Kind != "Deployment" {
 		return map[string]bool{workload.UID(): true}
 	}
-	revision := func(o object.Object) string {
-		return o.Text("metadata", "annotations", "deployment.kubernetes.io/revision")
-	}
 	owners := map[string]bool{}
 	for _, set := range e.selected(ctx, workload, "apps/v1", "ReplicaSet") {
 		if controllerOf(set) == workload.UID() {
-			// Under Recreate the revision stays that of the old set while it is emptied.
-			wanted, _ := set.Int("spec", "replicas")
-			owners[set.UID()] = revision(set) == revision(workload) && wanted > 0
+			// The revision cannot tell: it stays that of the old set while that is scaled or emptied.
+			owners[set.UID()] = equal(templateOf(set), templateOf(workload))
 		}
 	}
 	return owners
+}
+
+func templateOf(workload object.Object) object.Object {
+	return workload.Map("spec", "template").With(object.Path{"metadata", "labels", "pod-template-hash"}, nil)
 }
 
 func controllerOf(o object.Object) string {
