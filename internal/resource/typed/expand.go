@@ -1,7 +1,6 @@
 package typed
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
@@ -18,14 +17,7 @@ type expander struct {
 	problems   []error
 }
 
-// Expand returns the API's fields for a block.
-func Expand(s *catalog.Struct, block value.Object, path value.Path) (object.Object, error) {
-	var e expander
-	fields := e.block(s, block, path)
-	return fields, errors.Join(e.problems...)
-}
-
-// expanded is Expand for a value that has been validated.
+// expanded returns the API's fields for a block that has been validated.
 func expanded(s *catalog.Struct, block any) map[string]any {
 	var e expander
 	return e.block(s, value.Block(block), nil)
