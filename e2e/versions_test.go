@@ -23,14 +23,7 @@ func (w *workspace) hasCLI(terraform, opentofu string) bool {
 	return first != "" && isAtLeast(w.t, w.cli, first)
 }
 
-// needs skips a test on a Kubernetes that is older than the feature under test.
-func (c cluster) needs(kubernetes string) {
-	c.t.Helper()
-	if !c.has(kubernetes) {
-		c.t.Skipf("needs Kubernetes %s, and this is %s", kubernetes, release(c.t, toolbox.APIServer))
-	}
-}
-
+// has reports whether the server is at least that release.
 func (c cluster) has(kubernetes string) bool {
 	c.t.Helper()
 	return isAtLeast(c.t, toolbox.APIServer, kubernetes)

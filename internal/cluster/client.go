@@ -97,7 +97,7 @@ func caDigest(config *rest.Config) string {
 	for _, certificate := range certificates {
 		digest.Write(certificate.Raw)
 	}
-	return hex.EncodeToString(digest.Sum(nil)[:8])
+	return hex.EncodeToString(digest.Sum(nil)[:4]) // Short, since every resource stores it.
 }
 
 // Endpoint describes where the client's requests go.

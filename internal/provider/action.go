@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/redact"
 	"hawser.local/hawser/internal/resource"
 	"hawser.local/hawser/internal/resource/action"
@@ -70,7 +71,7 @@ func (s *Server) InvokeAction(ctx context.Context, request *tfprotov6.InvokeActi
 			defer sending.Unlock()
 			reading = reading && yield(tfprotov6.InvokeActionEvent{Type: event})
 		}
-		diagnostics := s.act(ctx, request.ActionType, request.Config, func(x *exchange, a resource.Action, config value.Object) error {
+		diagnostics := s.act(cluster.Expecting(ctx), request.ActionType, request.Config, func(x *exchange, a resource.Action, config value.Object) error {
 			return a.Invoke(x.Call, config, func(message string) {
 				send(tfprotov6.ProgressInvokeActionEventType{Message: strings.ToValidUTF8(redact.Text(message), "?")})
 			})

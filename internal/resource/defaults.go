@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"hawser.local/hawser/internal/engine"
@@ -14,24 +15,31 @@ import (
 	"hawser.local/hawser/internal/value"
 )
 
-// The provider's arguments that go on every object's own metadata. A resource
-// records those that it carries under the same names, so a change shows in its plan.
+// The provider's arguments that go on every object's own metadata.
 const (
 	DefaultLabels      = "default_labels"
 	DefaultAnnotations = "default_annotations"
 )
 
+// DefaultsName is where a resource records the defaults that it carries, so that a change shows in its plan.
+const DefaultsName = "defaults"
+
 var defaulted = map[string]object.Path{
-	DefaultLabels:      {"metadata", "labels"},
-	DefaultAnnotations: {"metadata", "annotations"},
+	"labels":      {"metadata", "labels"},
+	"annotations": {"metadata", "annotations"},
 }
 
-// DefaultsAttributes record the defaults that a resource's object carries.
-func DefaultsAttributes() []*tfprotov6.SchemaAttribute {
-	return []*tfprotov6.SchemaAttribute{
-		Computed(DefaultLabels, StringMap, "The labels that come from the provider's `default_labels`."),
-		Computed(DefaultAnnotations, StringMap, "The annotations that come from the provider's `default_annotations`."),
-	}
+// DefaultsAttribute is that record. It is one attribute because every line of state costs Terraform time.
+func DefaultsAttribute() *tfprotov6.SchemaAttribute {
+	return Computed(DefaultsName, tftypes.Object{AttributeTypes: map[string]tftypes.Type{"labels": StringMap, "annotations": StringMap}},
+		"The labels and annotations that come from the provider's `default_labels` and `default_annotations`.")
+}
+
+// recording returns a copy of a state that records the defaults.
+func recording(state, defaults value.Object) value.Object {
+	state = maps.Clone(state)
+	value.Put(state, DefaultsName, withoutOwn(defaults, nil))
+	return state
 }
 
 // DefaultsOf checks and returns the defaults in the provider's configuration.
@@ -39,8 +47,8 @@ func DefaultsOf(config value.Object) (value.Object, error) {
 	defaults := value.Object{}
 	var problems []error
 	for _, name := range []string{DefaultLabels, DefaultAnnotations} {
-		value.Put(defaults, name, withoutOwn(config[name], nil))
-		entries := value.Block(defaults[name])
+		value.Put(defaults, strings.TrimPrefix(name, "default_"), withoutOwn(config[name], nil))
+		entries := value.Block(config[name])
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
 			faults := validation.IsQualifiedName(strings.ToLower(key))
 			if name == DefaultLabels {
@@ -55,10 +63,9 @@ func DefaultsOf(config value.Object) (value.Object, error) {
 }
 
 // WithDefaults returns an object with the defaults that it does not set itself.
-// from is Session.Defaults, or a state that records them.
-func WithDefaults(o object.Object, from value.Object) object.Object {
+func WithDefaults(o object.Object, defaults value.Object) object.Object {
 	for name, path := range defaulted {
-		switch extra := withoutOwn(from[name], path.In(o)).(type) {
+		switch extra := withoutOwn(defaults[name], path.In(o)).(type) {
 		case value.Unknown:
 			o = o.With(path, extra)
 		case value.Object:
@@ -85,28 +92,32 @@ func withoutOwn(defaults, own any) any {
 	return kept
 }
 
-// planDefaults returns a configuration as if it had the defaults for arguments.
+// planDefaults returns a configuration as if it recorded the defaults.
 func (l Lifecycle) planDefaults(config, defaults value.Object) value.Object {
 	if len(defaults) == 0 {
 		return config
 	}
 	own, _ := l.Object(config)
-	config = maps.Clone(config)
+	inForce := value.Object{}
 	for name, path := range defaulted {
 		entries := path.In(own)
 		if own == nil || value.IsUnknown(own["metadata"]) {
 			entries = value.Unknown{}
 		}
-		value.Put(config, name, withoutOwn(defaults[name], entries))
+		value.Put(inForce, name, withoutOwn(defaults[name], entries))
 	}
-	return config
+	return recording(config, inForce)
 }
 
 // refreshDefaults shows the drift of defaults in the state. It returns the
 // declaration and the drift without them, for the form to show.
 func refreshDefaults(state value.Object, declared object.Object, drift []engine.Difference) (value.Object, object.Object, []engine.Difference) {
+	recorded := maps.Clone(value.Block(state[DefaultsName]))
+	if recorded == nil {
+		return state, declared, drift
+	}
 	for name, path := range defaulted {
-		defaults := value.Block(state[name])
+		defaults := value.Block(recorded[name])
 		if defaults == nil {
 			continue
 		}
@@ -126,8 +137,8 @@ func refreshDefaults(state value.Object, declared object.Object, drift []engine.
 			}
 			return defaults[key] != nil
 		})
-		state, declared = maps.Clone(state), declared.With(path, own)
-		value.Put(state, name, withoutOwn(shown, nil))
+		declared = declared.With(path, own)
+		value.Put(recorded, name, withoutOwn(shown, nil))
 	}
-	return state, declared, drift
+	return recording(state, recorded), declared, drift
 }

@@ -109,7 +109,7 @@ func (l Lifecycle) declared(state, named value.Object) (object.Object, error) {
 		declared = declared.With(object.Path{"metadata", "name"}, ref.Name)
 	}
 	ConcealSecret(declared)
-	return WithDefaults(declared, state), err
+	return WithDefaults(declared, value.Block(state[DefaultsName])), err
 }
 
 // Upgrade implements Upgrader.

@@ -102,9 +102,7 @@ func (l Lifecycle) declaring(call *Call, declared, live object.Object) value.Obj
 		declared = declared.With(path, withoutOwn(own, nil))
 		value.Put(supplied, name, withoutOwn(defaults, nil))
 	}
-	state := l.Adopt(declared, live)
-	maps.Copy(state, supplied)
-	return state
+	return recording(l.Adopt(declared, live), supplied)
 }
 
 // Abridge implements Abridger. A typed state cannot tell an address that the
@@ -126,9 +124,7 @@ func (l Lifecycle) Abridge(call *Call, state value.Object) (value.Object, error)
 		value.Put(config, ClusterArgument, state[ClusterArgument])
 	}
 	config = l.Shorten(config, false)
-	for name := range defaulted {
-		delete(config, name)
-	}
+	delete(config, DefaultsName)
 	return config, nil
 }
 

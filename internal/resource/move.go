@@ -81,7 +81,7 @@ func (l Lifecycle) depart(source Instance, toManifest bool) (departure, error) {
 		Predecessors: appendNew(owner.Predecessors, owner.Manager),
 	}}
 	d.ref, d.uid = l.Holds(source.State)
-	for _, name := range []string{ClusterArgument, "deletion", DefaultLabels, DefaultAnnotations} {
+	for _, name := range []string{ClusterArgument, "deletion", DefaultsName} {
 		value.Put(d.arguments, name, source.State[name])
 	}
 	written := source.State

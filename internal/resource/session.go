@@ -18,7 +18,7 @@ type Session struct {
 	Fleet *cluster.Fleet
 	// IgnoreLabels and IgnoreAnnotations match keys that are never drift unless declared.
 	IgnoreLabels, IgnoreAnnotations []*regexp.Regexp
-	// Defaults has the provider's default_labels and default_annotations, where it sets them.
+	// Defaults has the "labels" and "annotations" that the provider adds to every object.
 	Defaults value.Object
 	// Applying is set by the first write, after which every plan is a second plan.
 	Applying atomic.Bool

@@ -34,6 +34,7 @@ type options struct {
 	cli        toolbox.Tool
 	latencies  []time.Duration
 	repeats    int
+	remote     bool
 }
 
 func main() {
@@ -56,6 +57,7 @@ func parseFlags() (options, error) {
 	subsetFlag(&o.contenders, "providers", contenders, func(c contender) string { return c.name })
 	subsetFlag(&o.steps, "steps", steps, func(s step) string { return s.name })
 	flag.IntVar(&o.repeats, "repeats", 1, "trials of each case; the one with the median time is reported")
+	flag.BoolVar(&o.remote, "remote", false, "keep the state in an HTTP backend on loopback, not in a local file")
 	cli := flag.String("cli", toolbox.Terraform.Name, "terraform or tofu")
 	latencies := flag.String("latency", "0ms,40ms", "round trips to add, separated by commas")
 	scale := flag.Float64("scale", 1, "multiplies the size of each workload")
@@ -169,7 +171,7 @@ func compare(ctx context.Context, o options, w workload, latency time.Duration, 
 				continue
 			}
 			fmt.Fprintf(os.Stderr, "%s at %s with %s\n", w, latency, c.name)
-			t := trial{cli: o.cli, workload: w, contender: c, provider: providers[c.name], latency: latency}
+			t := trial{cli: o.cli, workload: w, contender: c, provider: providers[c.name], latency: latency, remote: o.remote}
 			if err := t.run(ctx, dir, o.steps, all); err != nil {
 				return nil, fmt.Errorf("%s with %s: %w", w, c.name, err)
 			}

@@ -33,6 +33,7 @@ type trial struct {
 	contender contender
 	provider  tfcli.Provider
 	latency   time.Duration
+	remote    bool
 }
 
 type measurement struct {
@@ -44,6 +45,8 @@ type measurement struct {
 
 // run adds a measurement of each wanted step to results.
 func (t trial) run(ctx context.Context, parent string, wanted []step, results results) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	dir := filepath.Join(parent, "trial")
 	defer os.RemoveAll(dir)
 	cluster, err := testcluster.Start(ctx, filepath.Join(dir, "cluster"), max(t.workload.level, testcluster.Controllers))
@@ -127,6 +130,9 @@ func (t trial) configure(ctx context.Context, w *tfcli.Workspace, cluster *testc
 	config := fmt.Sprintf("locals {\nconnection = {\n%s}\n}\nprovider %q {\n%[1]s%[3]s\n}\n",
 		connection, t.contender.localName, cmp.Or(t.workload.settings, t.contender.settings))
 	parts := []string{config}
+	if t.remote {
+		parts = append(parts, serveState(ctx, filepath.Join(w.Dir, "terraform.tfstate")))
+	}
 	for _, name := range append([]string{"common.tf"}, t.workload.files[t.contender.name]...) {
 		text, err := files.ReadFile("workloads/" + name)
 		if err != nil {

@@ -16,7 +16,7 @@ var schema = resource.NewSchema(func() *tfprotov6.Schema {
 
 	return &tfprotov6.Schema{Version: 1, Block: &tfprotov6.SchemaBlock{
 		Description: "Any Kubernetes object, written as it would be in YAML. It needs neither the cluster nor the kind's CRD to plan.",
-		Attributes: append(resource.DefaultsAttributes(),
+		Attributes: []*tfprotov6.SchemaAttribute{
 			resource.Required("manifest", tftypes.DynamicPseudoType, "The object, with `apiVersion`, `kind` and `metadata`."),
 			hidden,
 			resource.Optional(hiddenArgument+"_revision", tftypes.Number, "Change this to send `manifest_wo` again."),
@@ -25,7 +25,8 @@ var schema = resource.NewSchema(func() *tfprotov6.Schema {
 				"Paths, such as `spec.replicas`, whose changes in the cluster are not drift. What the server, admission or controllers add never needs listing."),
 			waitFor,
 			resource.ClusterAttribute(),
-		),
+			resource.DefaultsAttribute(),
+		},
 		BlockTypes: []*tfprotov6.SchemaNestedBlock{
 			resource.Listed(resource.WaitBlock(), 1),
 			resource.Listed(resource.SingleBlock("field_manager", "How the object's fields are owned.",

@@ -43,7 +43,7 @@ func newGrant(t *catalog.Type, by issuer) grant {
 		block := *form.Schema().Wire().Block
 		block.BlockTypes = slices.DeleteFunc(slices.Clone(block.BlockTypes), func(b *tfprotov6.SchemaNestedBlock) bool { return b.TypeName == "deletion" })
 		block.Attributes = slices.DeleteFunc(slices.Clone(block.Attributes), func(a *tfprotov6.SchemaAttribute) bool {
-			return a.Name == resource.DefaultLabels || a.Name == resource.DefaultAnnotations
+			return a.Name == resource.DefaultsName
 		})
 		return &tfprotov6.Schema{Version: t.SchemaVersion, Block: &block}
 	})}

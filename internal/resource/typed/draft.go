@@ -12,7 +12,7 @@ import (
 var assigned = value.Unknown{Assigned: true}
 
 // ownArguments are those that every typed resource has beside its kind's.
-var ownArguments = []string{resource.ClusterArgument, "timeouts", "deletion", resource.DefaultLabels, resource.DefaultAnnotations}
+var ownArguments = []string{resource.ClusterArgument, "timeouts", "deletion", resource.DefaultsName}
 
 // Draft implements resource.Form.
 func (f *Form) Draft(config, prior value.Object, memory *resource.Memory) value.Object {

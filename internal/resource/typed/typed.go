@@ -49,8 +49,7 @@ func New(t *catalog.Type) *Form {
 	f.schema = resource.NewSchema(func() *tfprotov6.Schema {
 		block := *Block(f.root)
 		block.Description = t.Description
-		block.Attributes = append(slices.Clip(block.Attributes), IDAttribute(), resource.ClusterAttribute())
-		block.Attributes = append(block.Attributes, resource.DefaultsAttributes()...)
+		block.Attributes = append(slices.Clip(block.Attributes), IDAttribute(), resource.ClusterAttribute(), resource.DefaultsAttribute())
 		block.BlockTypes = append(slices.Clip(block.BlockTypes), resource.TimeoutsBlock(), resource.DeletionBlock())
 		return &tfprotov6.Schema{Version: t.SchemaVersion, Block: &block}
 	})

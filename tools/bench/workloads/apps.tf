@@ -2,36 +2,36 @@
 # provider's and not the cluster's.
 
 resource "kubernetes_config_map_v1" "config" {
-  for_each = local.names
+  count = var.size
   metadata {
-    name      = each.key
+    name      = "item-${count.index}"
     namespace = local.namespace
   }
   data = { mode = "production", revision = var.revision }
 }
 
 resource "kubernetes_deployment_v1" "server" {
-  for_each         = local.names
+  count            = var.size
   wait_for_rollout = false
   metadata {
-    name      = each.key
+    name      = "item-${count.index}"
     namespace = local.namespace
-    labels    = { name = each.key, revision = var.revision }
+    labels    = { name = "item-${count.index}", revision = var.revision }
   }
   spec {
     replicas = 0
     selector {
-      match_labels = { name = each.key }
+      match_labels = { name = "item-${count.index}" }
     }
     template {
       metadata {
-        labels = { name = each.key }
+        labels = { name = "item-${count.index}" }
       }
       spec {
         volume {
           name = "config"
           config_map {
-            name = each.key
+            name = "item-${count.index}"
           }
         }
         container {
@@ -68,14 +68,14 @@ resource "kubernetes_deployment_v1" "server" {
 }
 
 resource "kubernetes_service_v1" "server" {
-  for_each = local.names
+  count = var.size
   metadata {
-    name      = each.key
+    name      = "item-${count.index}"
     namespace = local.namespace
     labels    = { revision = var.revision }
   }
   spec {
-    selector = { name = each.key }
+    selector = { name = "item-${count.index}" }
     port {
       port        = 443
       target_port = 3000

@@ -1,14 +1,14 @@
 import {
-  for_each = local.names
+  for_each = range(var.size)
   to       = kubernetes_config_map_v1.found[each.key]
-  id       = "${local.namespace}/${each.key}"
+  id       = "${local.namespace}/item-${each.key}"
 }
 
 resource "kubernetes_config_map_v1" "found" {
-  for_each = local.names
+  count = var.size
   metadata {
-    name      = each.key
+    name      = "item-${count.index}"
     namespace = local.namespace
   }
-  data = { owner = each.key }
+  data = { owner = "item-${count.index}" }
 }

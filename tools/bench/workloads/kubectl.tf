@@ -1,5 +1,5 @@
 resource "kubectl_manifest" "object" {
-  for_each         = local.objects
-  yaml_body        = yamlencode(each.value)
+  count            = length(local.objects)
+  yaml_body        = yamlencode(local.objects[count.index])
   wait_for_rollout = false
 }

@@ -1,4 +1,4 @@
 resource "kubernetes_manifest" "object" {
-  for_each = local.objects
-  manifest = each.value
+  count    = length(local.objects)
+  manifest = local.objects[count.index]
 }

@@ -1,8 +1,8 @@
 resource "kubernetes_config_map_v1" "small" {
-  for_each = local.names
+  count = var.size
   metadata {
-    name      = each.key
+    name      = "item-${count.index}"
     namespace = local.namespace
   }
-  data = { owner = each.key, revision = var.revision }
+  data = { owner = "item-${count.index}", revision = var.revision }
 }

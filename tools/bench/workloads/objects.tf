@@ -1,7 +1,7 @@
 # A deployment and a custom resource for each name.
 locals {
-  objects = merge(
-    { for name in local.names : "deployment-${name}" => {
+  objects = concat(
+    [for name in local.names : {
       apiVersion = "apps/v1"
       kind       = "Deployment"
       metadata   = { name = name, namespace = local.namespace }
@@ -20,8 +20,8 @@ locals {
           }
         }
       }
-    } },
-    { for name in local.names : "scraper-${name}" => {
+    }],
+    [for name in local.names : {
       apiVersion = "bench.example.com/v1"
       kind       = "Scraper"
       metadata   = { name = name, namespace = local.namespace }
@@ -29,6 +29,6 @@ locals {
         selector = { matchLabels = { name = name } }
         targets  = [{ port = "metrics", interval = "${var.revision}m" }]
       }
-    } },
+    }],
   )
 }

@@ -1,18 +1,18 @@
 resource "kubernetes_deployment_v1" "large" {
-  for_each         = local.names
+  count            = var.size
   wait_for_rollout = false
   metadata {
-    name      = each.key
+    name      = "item-${count.index}"
     namespace = local.namespace
   }
   spec {
     replicas = 0
     selector {
-      match_labels = { name = each.key }
+      match_labels = { name = "item-${count.index}" }
     }
     template {
       metadata {
-        labels = { name = each.key }
+        labels = { name = "item-${count.index}" }
       }
       spec {
         dynamic "container" {

@@ -1,17 +1,17 @@
 data "kubernetes_config_map_v1" "typed" {
-  for_each = local.names
+  count = var.size
   metadata {
-    name      = each.key
+    name      = "item-${count.index}"
     namespace = local.namespace
   }
 }
 
 data "kubernetes_resource" "any" {
-  for_each    = local.names
+  count       = var.size
   api_version = "v1"
   kind        = "ConfigMap"
   metadata {
-    name      = each.key
+    name      = "item-${count.index}"
     namespace = local.namespace
   }
 }

@@ -6,19 +6,19 @@ resource "kubernetes_namespace_v1" "space" {
 }
 
 resource "kubernetes_deployment_v1" "slow" {
-  for_each = local.names
+  count = var.size
   metadata {
-    name      = each.key
+    name      = "item-${count.index}"
     namespace = kubernetes_namespace_v1.space.id
     labels    = { revision = var.revision }
   }
   spec {
     selector {
-      match_labels = { name = each.key }
+      match_labels = { name = "item-${count.index}" }
     }
     template {
       metadata {
-        labels = { name = each.key }
+        labels = { name = "item-${count.index}" }
       }
       spec {
         container {
