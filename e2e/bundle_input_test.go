@@ -92,19 +92,22 @@ func TestBundleFailsIfFilesChangeAfterThePlan(t *testing.T) {
 		secret := func(text string) string {
 			return `{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {a: ` + text + `}}`
 		}
-		expectRefusal := func(planned, changed string) {
+		expectRefusal := func(planned, changed, culprit string) {
 			t.Helper()
 			w.bundleFile("app.yaml", planned)
 			w.run("plan", "-out=saved")
 			w.bundleFile("app.yaml", changed)
 			p.Reset()
-			expectContains(t, w.fails("apply", "saved"), "inconsistent final plan", "/"+w.cluster.namespace+"/a")
+			expectContains(t, w.fails("apply", "saved"), "inconsistent final plan", culprit)
 			expectOnlyReads(t, p)
 		}
 		w.bundleOfFiles("")
-		expectRefusal(bundledMap("a", "a: planned"), bundledMap("a", "a: changed"))
+		key := "/" + w.cluster.namespace + "/a"
+		expectRefusal(bundledMap("a", "a: planned"), bundledMap("a", "a: changed"), key)
+		expectRefusal(secret("planned"), secret("changed"), ".seal")
 		w.apply()
-		expectRefusal(secret("planned"), secret("changed"))
+		w.expectEmptyPlan()
+		expectRefusal(secret("planned"), secret("changed again"), key)
 	})
 }
 

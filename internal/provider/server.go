@@ -6,7 +6,6 @@ package provider
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -40,10 +39,7 @@ func (s *Server) handle(ctx context.Context, typeName string, run func(x *exchan
 	x := &exchange{Call: &resource.Call{Context: ctx, Session: s.session, TypeName: typeName, Outcome: &resource.Outcome{}}}
 	defer func() {
 		if cause := recover(); cause != nil {
-			x.err = &resource.Problem{
-				Summary: "Hawser failed unexpectedly",
-				Detail:  fmt.Sprintf("This is a bug. Please report it, with this text.\n\n%s: %v\n\n%s", typeName, cause, debug.Stack()),
-			}
+			x.err = resource.Panicked(typeName, cause)
 		}
 		diagnostics = append(diagnose(tfprotov6.DiagnosticSeverityWarning, x.Warnings), diagnose(tfprotov6.DiagnosticSeverityError, resource.Problems(x.err))...)
 	}()

@@ -3,6 +3,7 @@ package resource
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"time"
 
 	"hawser.local/hawser/internal/value"
@@ -53,4 +54,12 @@ func (p *Problem) Error() string { return p.Summary + ": " + p.Detail }
 // Invalid returns the error for a bad argument.
 func Invalid(path value.Path, format string, args ...any) error {
 	return &Problem{Summary: "Invalid " + path.String(), Detail: fmt.Sprintf(format, args...), Path: path}
+}
+
+// Panicked returns the error for a panic that is being recovered.
+func Panicked(typeName string, cause any) error {
+	return &Problem{
+		Summary: "Hawser failed unexpectedly",
+		Detail:  fmt.Sprintf("This is a bug. Please report it, with this text.\n\n%s: %v\n\n%s", typeName, cause, debug.Stack()),
+	}
 }

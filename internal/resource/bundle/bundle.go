@@ -51,6 +51,7 @@ var schema = resource.NewSchema(func() *tfprotov6.Schema {
 			resource.ClusterAttribute(),
 			resource.Computed("objects", resource.StringMap, "A digest of each object, by `KIND.GROUP/NAMESPACE/NAME`. A refresh adds the fields that have drifted."),
 			resource.Computed("instance", tftypes.String, "The random id that is stamped on the objects, which tells this bundle from another of its name."),
+			resource.Sensitive(resource.Computed("seal", tftypes.String, "A digest of the Secrets in the files at the first plan, by which that apply notices a change.")),
 			resource.Computed("status", tftypes.String, "`applied`, or `unfinished` after an apply or a wait that failed."),
 		},
 		BlockTypes: []*tfprotov6.SchemaNestedBlock{resource.TimeoutsBlock(), resource.DeletionBlock()},

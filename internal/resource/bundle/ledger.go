@@ -175,3 +175,21 @@ func (in *input) digests(salt string) value.Object {
 	}
 	return objects
 }
+
+// seal stands in for the digests of the files' Secrets, which a new bundle has
+// no salt for. It has none either, so it must not be printed.
+func (in *input) seal() any {
+	secrets := value.Object{}
+	for k, m := range in.members {
+		if m.origin == fromFile && engine.IsSecret(m.object.Ref()) {
+			secrets[string(k)] = in.digest(m, "seal")
+		}
+	}
+	switch {
+	case !in.complete || !value.IsKnown(secrets):
+		return value.Unknown{}
+	case len(secrets) == 0:
+		return nil
+	}
+	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, secrets)))
+}

@@ -2,8 +2,6 @@ package bundle
 
 import (
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -34,7 +32,7 @@ func (f *failures) try(work func() error) {
 	var err error
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = &resource.Problem{Summary: "Hawser failed unexpectedly", Detail: fmt.Sprintf("This is a bug. Please report it, with this text.\n\n%v\n\n%s", cause, debug.Stack())}
+			err = resource.Panicked("kubernetes_bundle", cause)
 		}
 		f.mu.Lock()
 		defer f.mu.Unlock()

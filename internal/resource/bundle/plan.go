@@ -37,6 +37,7 @@ func (b *bundle) Plan(call *resource.Call, prior resource.Instance, config value
 	defer cancel()
 	p := &planning{ledger: l, call: call, config: config, prior: prior.State, state: maps.Clone(config)}
 	delete(p.state, "yaml_wo")
+	value.Put(p.state, "seal", p.prior["seal"])
 	refresh, refreshed := b.refreshes.LoadAndDelete(l.instance)
 	p.seen, _ = refresh.(sightings)
 	p.second = call.Applying.Load() || p.prior != nil && !refreshed && l.Refreshed != resource.Unrefreshed
@@ -75,6 +76,7 @@ func (p *planning) planObjects(salt string) {
 
 func (p *planning) create() error {
 	p.planObjects("")
+	value.Put(p.state, "seal", p.in.seal())
 	p.state["instance"], p.state["status"] = value.Unknown{}, value.Unknown{}
 	p.Successor = successorOf(p.config, p.in)
 	p.warnOfHooks()
