@@ -29,6 +29,7 @@ func (l Lifecycle) Import(call *Call, id string, identity value.Object) (Instanc
 	instance := l.Adoption(call, target, live)
 	value.Put(instance.State, ClusterArgument, arguments[ClusterArgument])
 	call.imported.Store(live.UID(), target)
+	target.remember(live)
 	return instance, nil
 }
 
@@ -63,6 +64,16 @@ func findForImport(call *Call, target *Target, ref object.Ref) (object.Object, e
 		}
 	}
 	return live, nil
+}
+
+// readAfterImport is a read, which an import has just done if Terraform called one.
+func (c *Call) readAfterImport(target *Target, ref object.Ref, uid string) (object.Object, error) {
+	if _, imported := c.imported.Load(uid); imported {
+		if live, _ := target.recall(uid); live.Text("apiVersion") == ref.APIVersion {
+			return live, nil
+		}
+	}
+	return target.Read(c, ref)
 }
 
 // stateOf returns the state that stands for a live object.

@@ -34,7 +34,7 @@ func (l Lifecycle) Read(call *Call, current Instance) (Instance, error) {
 			Detail:  "hashicorp/kubernetes leaves it so between an import and the first apply. Remove the resource with `state rm`, and import it again.",
 		}
 	}
-	live, err := target.Read(call, ref)
+	live, err := call.readAfterImport(target, ref, uid)
 	if err != nil {
 		return current, Failure("read", ref, target, err)
 	}
