@@ -64,7 +64,11 @@ func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov6.Plan
 	response.Diagnostics = s.manage(ctx, request.TypeName, func(x *exchange, managed resource.Managed, t *value.Type) error {
 		x.MayDefer = request.ClientCapabilities != nil && request.ClientCapabilities.DeferralAllowed
 		prior, config := x.decode(request.PriorState, t), x.decode(request.Config, t)
-		if x.err != nil || config == nil {
+		if x.err != nil {
+			return nil
+		}
+		if config == nil {
+			response.PlannedPrivate = planDestroy(x, managed, resource.Instance{State: prior, Private: request.PriorPrivate})
 			return nil
 		}
 		if prior != nil {
@@ -85,6 +89,21 @@ func (s *Server) PlanResourceChange(ctx context.Context, request *tfprotov6.Plan
 		return nil
 	})
 	return response, nil
+}
+
+// planDestroy returns the private state for a delete, which must tell if the
+// connection is unknown, since the run may then be replacing the cluster. A
+// refresh records that, but older Terraform keeps it from a removed resource's delete.
+func planDestroy(x *exchange, managed resource.Managed, prior resource.Instance) []byte {
+	x.MayDefer = false
+	if target, err := x.TryConnect(prior.State); prior.State == nil || target != nil || err != nil {
+		return prior.Private
+	}
+	refreshed, err := managed.Read(x.Call, prior)
+	if err != nil || refreshed.State == nil {
+		return prior.Private
+	}
+	return refreshed.Private
 }
 
 // ApplyResourceChange implements tfprotov6.ResourceServer. If anything goes
