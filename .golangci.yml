@@ -37,10 +37,6 @@ linters:
     generated: strict
     presets:
       - std-error-handling
-    rules:
-      # The harness's verbs share one shape, whether or not a test needs each part.
-      - path: ^e2e/
-        linters: [unparam]
 
 formatters:
   enable:

@@ -47,9 +47,11 @@ demo:
 bench:
 	go run ./tools/bench $(ARGS)
 
+# The linter caches findings under the paths of the checkout that it first saw,
+# and in another checkout they escape their exclusions. So each has its own cache.
 lint:
 	go vet ./...
-	linter=$$(go run ./tools/fetch golangci-lint) && "$$linter" run
+	linter=$$(go run ./tools/fetch golangci-lint) && GOLANGCI_LINT_CACHE='$(CURDIR)/bin/.lint' "$$linter" run
 
 generate:
 	go generate ./...

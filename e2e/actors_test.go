@@ -17,7 +17,7 @@ import (
 )
 
 // kubectl runs the real kubectl in the test's namespace, as a person would.
-func (c cluster) kubectl(args ...string) string {
+func (c cluster) kubectl(args ...string) {
 	c.t.Helper()
 	program := try(toolbox.Kubectl.Path(c.t.Context())).or(c.t)
 	args = append([]string{"--kubeconfig", c.Kubeconfig, "--cache-dir", runDir + "/kubectl", "--namespace", c.namespace}, args...)
@@ -25,7 +25,6 @@ func (c cluster) kubectl(args ...string) string {
 	if err != nil {
 		c.t.Fatalf("kubectl %s: %v\n%s", strings.Join(args, " "), err, output)
 	}
-	return string(output)
 }
 
 // defineKind installs the kind Gadget in a group of the test's own, and returns

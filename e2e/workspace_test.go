@@ -138,9 +138,9 @@ func (w *workspace) destroy() string {
 	return output
 }
 
-func (w *workspace) importAs(address, id string) string {
+func (w *workspace) importAs(address, id string) {
 	w.t.Helper()
-	return w.run("import", address, id)
+	w.run("import", address, id)
 }
 
 func (w *workspace) state() *tfcli.State {
