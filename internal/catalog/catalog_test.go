@@ -131,7 +131,7 @@ func faultsOf(f *catalog.Field, siblings *catalog.Struct) map[string]bool {
 		"a default of the wrong type":       misfits(f.Default) || misfits(f.Former),
 		"a condition on no sibling":         dangles(f.OnlyWhen) || dangles(f.AssignedWhen),
 		"a key that is no field":            lostKey,
-		"a description is missing, or long": f.Description == "" || len(f.Description) > 160,
+		"a description is missing, or long": f.Description == "" || len(f.Description) > 400,
 	}
 }
 

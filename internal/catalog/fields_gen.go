@@ -67,7 +67,7 @@ var keyToPathFields = Struct{Fields: []Field{
 
 var secretVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "secret_name", API: "secretName", Flags: ZeroIsUnset, Description: "secretName is the name of the secret in the pod's namespace to use."},
-	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &keyToPathFields, Description: "items If unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and..."},
+	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &keyToPathFields, Description: "items If unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value."},
 	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "The files' permissions, in octal, such as \"0644\"."},
 	{Name: "optional", API: "optional", Encoding: Boolean, Description: "optional field specify whether the Secret or its keys must be defined."},
 	{Name: "default_user", API: "defaultUser", Encoding: Integer, Flags: Gated, Description: "defaultUser is Optional: The owner UID of the created files by default."},
@@ -195,7 +195,7 @@ var azureFileVolumeSourceFields = Struct{Fields: []Field{
 
 var configMapVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: ZeroIsUnset, Implied: "", Description: "Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty."},
-	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &keyToPathFields, Description: "items if unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into the volume as a file whose name is the key..."},
+	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &keyToPathFields, Description: "items if unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into the volume as a file whose name is the key and content is the value."},
 	{Name: "default_mode", API: "defaultMode", Encoding: OctalText, Flags: ZeroIsUnset, Default: "0644", Implied: int64(420), Description: "The files' permissions, in octal, such as \"0644\"."},
 	{Name: "optional", API: "optional", Encoding: Boolean, Description: "optional specify whether the ConfigMap or its keys must be defined."},
 	{Name: "default_user", API: "defaultUser", Encoding: Integer, Flags: Gated, Description: "defaultUser is Optional: The owner UID of the created files by default."},
@@ -209,7 +209,7 @@ var vsphereVirtualDiskVolumeSourceFields = Struct{Fields: []Field{
 }}
 
 var quobyteVolumeSourceFields = Struct{Fields: []Field{
-	{Name: "registry", API: "registry", Flags: Required, Description: "registry represents a single or multiple Quobyte Registry services specified as a string as host:port pair (multiple entries are separated with commas)..."},
+	{Name: "registry", API: "registry", Flags: Required, Description: "registry represents a single or multiple Quobyte Registry services specified as a string as host:port pair (multiple entries are separated with commas) which acts as the central registry for volumes."},
 	{Name: "volume", API: "volume", Flags: Required, Description: "volume is a string that references an already created Quobyte volume by name."},
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Description: "readOnly here will force the Quobyte volume to be mounted with read-only permissions."},
 	{Name: "user", API: "user", Flags: ZeroIsUnset, Description: "user to map volume access to Defaults to serivceaccount user."},
@@ -223,7 +223,7 @@ var azureDiskVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "caching_mode", API: "cachingMode", Flags: ZeroIsUnset, Implied: "ReadWrite", Description: "cachingMode is the Host Caching mode: None, Read Only, Read Write."},
 	{Name: "fs_type", API: "fsType", Flags: ZeroIsUnset, Implied: "ext4", Description: "fsType is Filesystem type to mount. Must be a filesystem type supported by the host operating system."},
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Default: false, Implied: false, Description: "readOnly Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."},
-	{Name: "kind", API: "kind", Flags: ServerAssigned | ZeroIsUnset, Implied: "Shared", Description: "kind expected values are Shared: multiple blob disks per storage account Dedicated: single blob disk per storage account Managed: azure managed data disk..."},
+	{Name: "kind", API: "kind", Flags: ServerAssigned | ZeroIsUnset, Implied: "Shared", Description: "kind expected values are Shared: multiple blob disks per storage account Dedicated: single blob disk per storage account Managed: azure managed data disk (only in managed availability set)."},
 }}
 
 var photonPersistentDiskVolumeSourceFields = Struct{Fields: []Field{
@@ -233,13 +233,13 @@ var photonPersistentDiskVolumeSourceFields = Struct{Fields: []Field{
 
 var secretProjectionFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: ZeroIsUnset, Implied: "", Description: "Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty."},
-	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &keyToPathFields, Description: "items if unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and..."},
+	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &keyToPathFields, Description: "items if unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value."},
 	{Name: "optional", API: "optional", Encoding: Boolean, Description: "optional field specify whether the Secret or its key must be defined."},
 }}
 
 var configMapProjectionFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: ZeroIsUnset, Implied: "", Description: "Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty."},
-	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &keyToPathFields, Description: "items if unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into the volume as a file whose name is the key..."},
+	{Name: "items", API: "items", Encoding: Nested, Shape: List, Struct: &keyToPathFields, Description: "items if unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into the volume as a file whose name is the key and content is the value."},
 	{Name: "optional", API: "optional", Encoding: Boolean, Description: "optional specify whether the ConfigMap or its keys must be defined."},
 }}
 
@@ -332,7 +332,7 @@ var csiVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Description: "readOnly specifies a read-only configuration for the volume."},
 	{Name: "fs_type", API: "fsType", Flags: ZeroIsUnset, Description: "fsType to mount. Ex. \"ext4\", \"xfs\", \"ntfs\"."},
 	{Name: "volume_attributes", API: "volumeAttributes", Shape: Map, Description: "volumeAttributes stores driver-specific properties that are passed to the CSI driver."},
-	{Name: "node_publish_secret_ref", API: "nodePublishSecretRef", Encoding: Nested, Flags: Atomic, Struct: &localObjectReferenceFields, MaxItems: 1, Description: "nodePublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodePublishVolume..."},
+	{Name: "node_publish_secret_ref", API: "nodePublishSecretRef", Encoding: Nested, Flags: Atomic, Struct: &localObjectReferenceFields, MaxItems: 1, Description: "nodePublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodePublishVolume and NodeUnpublishVolume calls."},
 }}
 
 var objectMetaFieldsInPod = Struct{Fields: []Field{
@@ -355,7 +355,7 @@ var typedObjectReferenceFields = Struct{Fields: []Field{
 	{Name: "api_group", API: "apiGroup", Flags: ZeroIsUnset, Description: "APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group."},
 	{Name: "kind", API: "kind", Flags: Required, Description: "Kind is the type of resource being referenced."},
 	{Name: "name", API: "name", Flags: Required, Description: "Name is the name of resource being referenced."},
-	{Name: "namespace", API: "namespace", Flags: ZeroIsUnset | Gated, Description: "Namespace is the namespace of resource being referenced Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is..."},
+	{Name: "namespace", API: "namespace", Flags: ZeroIsUnset | Gated, Description: "Namespace is the namespace of resource being referenced Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference."},
 }}
 
 var persistentVolumeClaimSpecFields = Struct{Fields: []Field{
@@ -467,8 +467,8 @@ var fileKeySelectorFields = Struct{Fields: []Field{
 }}
 
 var envVarSourceFields = Struct{Fields: []Field{
-	{Name: "field_ref", API: "fieldRef", Encoding: Nested, Flags: Atomic, Struct: &objectFieldSelectorFields, MaxItems: 1, Description: "Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`, spec.nodeName..."},
-	{Name: "resource_field_ref", API: "resourceFieldRef", Encoding: Nested, Flags: Atomic, Struct: &resourceFieldSelectorFields, MaxItems: 1, Description: "Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory..."},
+	{Name: "field_ref", API: "fieldRef", Encoding: Nested, Flags: Atomic, Struct: &objectFieldSelectorFields, MaxItems: 1, Description: "Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`, spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs."},
+	{Name: "resource_field_ref", API: "resourceFieldRef", Encoding: Nested, Flags: Atomic, Struct: &resourceFieldSelectorFields, MaxItems: 1, Description: "Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported."},
 	{Name: "config_map_key_ref", API: "configMapKeyRef", Encoding: Nested, Flags: Atomic, Struct: &configMapKeySelectorFields, MaxItems: 1, Description: "Selects a key of a ConfigMap."},
 	{Name: "secret_key_ref", API: "secretKeyRef", Encoding: Nested, Flags: Atomic, Struct: &secretKeySelectorFields, MaxItems: 1, Description: "Selects a key of a secret in the pod's namespace."},
 	{Name: "file_key_ref", API: "fileKeyRef", Encoding: Nested, Flags: Gated | Atomic, Struct: &fileKeySelectorFields, MaxItems: 1, Description: "FileKeyRef selects a key of the env file. Requires the EnvFiles feature gate to be enabled."},
@@ -577,7 +577,7 @@ var lifecycleHandlerFields = Struct{Fields: []Field{
 
 var lifecycleFields = Struct{Fields: []Field{
 	{Name: "post_start", API: "postStart", Encoding: Nested, Struct: &lifecycleHandlerFields, Description: "PostStart is called immediately after a container is created."},
-	{Name: "pre_stop", API: "preStop", Encoding: Nested, Struct: &lifecycleHandlerFields, Description: "PreStop is called immediately before a container is terminated due to an API request or management event such as liveness/startup probe failure, preemption..."},
+	{Name: "pre_stop", API: "preStop", Encoding: Nested, Struct: &lifecycleHandlerFields, Description: "PreStop is called immediately before a container is terminated due to an API request or management event such as liveness/startup probe failure, preemption, resource contention, etc."},
 	{Name: "stop_signal", API: "stopSignal", Flags: ZeroIsUnset, Description: "StopSignal defines which signal will be sent to a container when it is being stopped."},
 }}
 
@@ -703,13 +703,13 @@ var preferredSchedulingTermFields = Struct{Fields: []Field{
 
 var nodeAffinityFields = Struct{Fields: []Field{
 	{Name: "required_during_scheduling_ignored_during_execution", API: "requiredDuringSchedulingIgnoredDuringExecution", Encoding: Nested, Flags: Atomic, Struct: &nodeSelectorFields, MaxItems: 1, Description: "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node."},
-	{Name: "preferred_during_scheduling_ignored_during_execution", API: "preferredDuringSchedulingIgnoredDuringExecution", Encoding: Nested, Shape: List, Struct: &preferredSchedulingTermFields, Description: "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates..."},
+	{Name: "preferred_during_scheduling_ignored_during_execution", API: "preferredDuringSchedulingIgnoredDuringExecution", Encoding: Nested, Shape: List, Struct: &preferredSchedulingTermFields, Description: "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions."},
 }}
 
 var podAffinityTermFields = Struct{Fields: []Field{
 	{Name: "label_selector", API: "labelSelector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, Description: "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods."},
 	{Name: "namespaces", API: "namespaces", Shape: Set, Description: "namespaces specifies a static list of namespace names that the term applies to."},
-	{Name: "topology_key", API: "topologyKey", Flags: Required, Description: "This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching the labelSelector in the specified namespaces, where..."},
+	{Name: "topology_key", API: "topologyKey", Flags: Required, Description: "This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching the labelSelector in the specified namespaces, where co-located is defined as running on a node whose value of the label with key topologyKey matches that of any node on which any of the selected pods is running."},
 	{Name: "namespace_selector", API: "namespaceSelector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, Description: "A label query over the set of namespaces that the term applies to."},
 	{Name: "match_label_keys", API: "matchLabelKeys", Shape: List, Flags: Gated, Description: "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration."},
 	{Name: "mismatch_label_keys", API: "mismatchLabelKeys", Shape: List, Flags: Gated, Description: "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration."},
@@ -722,12 +722,12 @@ var weightedPodAffinityTermFields = Struct{Fields: []Field{
 
 var podAffinityFields = Struct{Fields: []Field{
 	{Name: "required_during_scheduling_ignored_during_execution", API: "requiredDuringSchedulingIgnoredDuringExecution", Encoding: Nested, Shape: List, Struct: &podAffinityTermFields, Description: "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node."},
-	{Name: "preferred_during_scheduling_ignored_during_execution", API: "preferredDuringSchedulingIgnoredDuringExecution", Encoding: Nested, Shape: List, Struct: &weightedPodAffinityTermFields, Description: "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates..."},
+	{Name: "preferred_during_scheduling_ignored_during_execution", API: "preferredDuringSchedulingIgnoredDuringExecution", Encoding: Nested, Shape: List, Struct: &weightedPodAffinityTermFields, Description: "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions."},
 }}
 
 var podAntiAffinityFields = Struct{Fields: []Field{
 	{Name: "required_during_scheduling_ignored_during_execution", API: "requiredDuringSchedulingIgnoredDuringExecution", Encoding: Nested, Shape: List, Struct: &podAffinityTermFields, Description: "If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node."},
-	{Name: "preferred_during_scheduling_ignored_during_execution", API: "preferredDuringSchedulingIgnoredDuringExecution", Encoding: Nested, Shape: List, Struct: &weightedPodAffinityTermFields, Description: "The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that..."},
+	{Name: "preferred_during_scheduling_ignored_during_execution", API: "preferredDuringSchedulingIgnoredDuringExecution", Encoding: Nested, Shape: List, Struct: &weightedPodAffinityTermFields, Description: "The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions."},
 }}
 
 var affinityFields = Struct{Fields: []Field{
@@ -810,7 +810,7 @@ var podSpecFields = Struct{Fields: []Field{
 	{Name: "container", API: "containers", Encoding: Nested, Shape: List, Struct: &containerFields, Keys: []string{"name"}, Description: "List of containers belonging to the pod. Containers cannot currently be added or removed."},
 	{Name: "restart_policy", API: "restartPolicy", Flags: ZeroIsUnset, Default: "Always", Implied: "Always", Description: "Restart policy for all containers within the pod. One of Always, OnFailure, Never."},
 	{Name: "termination_grace_period_seconds", API: "terminationGracePeriodSeconds", Encoding: Integer, Default: int64(30), Implied: int64(30), Description: "Optional duration in seconds the pod needs to terminate gracefully."},
-	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Optional duration in seconds the pod may be active on the node relative to StartTime before the system will actively try to mark it failed and kill..."},
+	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Optional duration in seconds the pod may be active on the node relative to StartTime before the system will actively try to mark it failed and kill associated containers."},
 	{Name: "dns_policy", API: "dnsPolicy", Flags: ZeroIsUnset, Default: "ClusterFirst", Implied: "ClusterFirst", Description: "Set DNS policy for the pod. Defaults to \"ClusterFirst\"."},
 	{Name: "node_selector", API: "nodeSelector", Shape: Map, Description: "NodeSelector is a selector which must be true for the pod to fit on a node."},
 	{Name: "service_account_name", API: "serviceAccountName", Flags: ServerAssigned | ZeroIsUnset, Alias: "serviceAccount", Description: "ServiceAccountName is the name of the ServiceAccount to use to run this pod."},
@@ -1080,7 +1080,7 @@ var podSpecFieldsInPodTemplate = Struct{Fields: []Field{
 	{Name: "container", API: "containers", Encoding: Nested, Shape: List, Struct: &containerFieldsInPodTemplate, Keys: []string{"name"}, Description: "List of containers belonging to the pod. Containers cannot currently be added or removed."},
 	{Name: "restart_policy", API: "restartPolicy", Flags: ZeroIsUnset, Default: "Always", Implied: "Always", Description: "Restart policy for all containers within the pod. One of Always, OnFailure, Never."},
 	{Name: "termination_grace_period_seconds", API: "terminationGracePeriodSeconds", Encoding: Integer, Default: int64(30), Implied: int64(30), Description: "Optional duration in seconds the pod needs to terminate gracefully."},
-	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Optional duration in seconds the pod may be active on the node relative to StartTime before the system will actively try to mark it failed and kill..."},
+	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Optional duration in seconds the pod may be active on the node relative to StartTime before the system will actively try to mark it failed and kill associated containers."},
 	{Name: "dns_policy", API: "dnsPolicy", Flags: ZeroIsUnset, Default: "ClusterFirst", Implied: "ClusterFirst", Description: "Set DNS policy for the pod. Defaults to \"ClusterFirst\"."},
 	{Name: "node_selector", API: "nodeSelector", Shape: Map, Description: "NodeSelector is a selector which must be true for the pod to fit on a node."},
 	{Name: "service_account_name", API: "serviceAccountName", Flags: ZeroIsUnset, Alias: "serviceAccount", Description: "ServiceAccountName is the name of the ServiceAccount to use to run this pod."},
@@ -1142,7 +1142,7 @@ var objectReferenceFields = Struct{Fields: []Field{
 	{Name: "uid", API: "uid", Flags: ZeroIsUnset, Description: "UID of the referent."},
 	{Name: "api_version", API: "apiVersion", Flags: ZeroIsUnset, Description: "API version of the referent."},
 	{Name: "resource_version", API: "resourceVersion", Flags: ZeroIsUnset, Description: "Specific resourceVersion to which this reference is made, if any."},
-	{Name: "field_path", API: "fieldPath", Flags: ZeroIsUnset, Description: "If referring to a piece of an object instead of an entire object, this string should contain a valid JSON/Go field access statement, such as..."},
+	{Name: "field_path", API: "fieldPath", Flags: ZeroIsUnset, Description: "If referring to a piece of an object instead of an entire object, this string should contain a valid JSON/Go field access statement, such as desiredState.manifest.containers[2]."},
 }}
 
 var endpointAddressFields = Struct{Fields: []Field{
@@ -1161,7 +1161,7 @@ var endpointPortFields = Struct{Fields: []Field{
 
 var endpointSubsetFields = Struct{Fields: []Field{
 	{Name: "address", API: "addresses", Encoding: Nested, Shape: Set, Flags: Atomic, Struct: &endpointAddressFields, Description: "IP addresses which offer the related ports that are marked as ready."},
-	{Name: "not_ready_address", API: "notReadyAddresses", Encoding: Nested, Shape: Set, Flags: Atomic, Struct: &endpointAddressFields, Description: "IP addresses which offer the related ports but are not currently marked as ready because they have not yet finished starting, have recently failed a..."},
+	{Name: "not_ready_address", API: "notReadyAddresses", Encoding: Nested, Shape: Set, Flags: Atomic, Struct: &endpointAddressFields, Description: "IP addresses which offer the related ports but are not currently marked as ready because they have not yet finished starting, have recently failed a readiness check, or have recently failed a liveness check."},
 	{Name: "port", API: "ports", Encoding: Nested, Shape: Set, Flags: Atomic, Struct: &endpointPortFields, Description: "Port numbers available on the related IP addresses."},
 }}
 
@@ -1176,7 +1176,7 @@ var limitRangeItemFields = Struct{Fields: []Field{
 	{Name: "min", API: "min", Encoding: Quantity, Shape: Map, Description: "Min usage constraints on this kind by resource name."},
 	{Name: "default", API: "default", Encoding: Quantity, Shape: Map, Description: "Default resource requirement limit value by resource name if resource limit is omitted."},
 	{Name: "default_request", API: "defaultRequest", Encoding: Quantity, Shape: Map, Flags: ServerAssigned, CopiedFrom: "default", Description: "DefaultRequest is the default resource requirement request value by resource name if resource request is omitted."},
-	{Name: "max_limit_request_ratio", API: "maxLimitRequestRatio", Encoding: Quantity, Shape: Map, Description: "MaxLimitRequestRatio if specified, the named resource must have a request and limit that are both non-zero where limit divided by request is less than or..."},
+	{Name: "max_limit_request_ratio", API: "maxLimitRequestRatio", Encoding: Quantity, Shape: Map, Description: "MaxLimitRequestRatio if specified, the named resource must have a request and limit that are both non-zero where limit divided by request is less than or equal to the enumerated value; this represents the max burst for the named resource."},
 }}
 
 var limitRangeSpecFields = Struct{Fields: []Field{
@@ -1317,10 +1317,10 @@ var csiPersistentVolumeSourceFields = Struct{Fields: []Field{
 	{Name: "read_only", API: "readOnly", Encoding: Boolean, Flags: ZeroIsUnset, Description: "readOnly value to pass to ControllerPublishVolumeRequest. Defaults to false (read/write)."},
 	{Name: "fs_type", API: "fsType", Flags: ZeroIsUnset, Description: "fsType to mount. Must be a filesystem type supported by the host operating system."},
 	{Name: "volume_attributes", API: "volumeAttributes", Shape: Map, Description: "volumeAttributes of the volume to publish."},
-	{Name: "controller_publish_secret_ref", API: "controllerPublishSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "controllerPublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI..."},
-	{Name: "node_stage_secret_ref", API: "nodeStageSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "nodeStageSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodeStageVolume and..."},
-	{Name: "node_publish_secret_ref", API: "nodePublishSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "nodePublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodePublishVolume..."},
-	{Name: "controller_expand_secret_ref", API: "controllerExpandSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "controllerExpandSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI..."},
+	{Name: "controller_publish_secret_ref", API: "controllerPublishSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "controllerPublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI ControllerPublishVolume and ControllerUnpublishVolume calls."},
+	{Name: "node_stage_secret_ref", API: "nodeStageSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "nodeStageSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodeStageVolume and NodeStageVolume and NodeUnstageVolume calls."},
+	{Name: "node_publish_secret_ref", API: "nodePublishSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "nodePublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodePublishVolume and NodeUnpublishVolume calls."},
+	{Name: "controller_expand_secret_ref", API: "controllerExpandSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "controllerExpandSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI ControllerExpandVolume call."},
 	{Name: "node_expand_secret_ref", API: "nodeExpandSecretRef", Encoding: Nested, Flags: Atomic, Struct: &secretReferenceFields, MaxItems: 1, Description: "nodeExpandSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodeExpandVolume call."},
 }}
 
@@ -1356,7 +1356,7 @@ var objectReferenceFieldsInPersistentVolume = Struct{Fields: []Field{
 	{Name: "uid", API: "uid", Flags: ServerAssigned | ZeroIsUnset, Description: "UID of the referent."},
 	{Name: "api_version", API: "apiVersion", Flags: ServerAssigned | ZeroIsUnset, Description: "API version of the referent."},
 	{Name: "resource_version", API: "resourceVersion", Flags: ServerAssigned | ZeroIsUnset, Description: "Specific resourceVersion to which this reference is made, if any."},
-	{Name: "field_path", API: "fieldPath", Flags: ZeroIsUnset, Description: "If referring to a piece of an object instead of an entire object, this string should contain a valid JSON/Go field access statement, such as..."},
+	{Name: "field_path", API: "fieldPath", Flags: ZeroIsUnset, Description: "If referring to a piece of an object instead of an entire object, this string should contain a valid JSON/Go field access statement, such as desiredState.manifest.containers[2]."},
 }}
 
 var volumeNodeAffinityFields = Struct{Fields: []Field{
@@ -1442,7 +1442,7 @@ var podSpecFieldsInReplicationController = Struct{Fields: []Field{
 	{Name: "container", API: "containers", Encoding: Nested, Shape: List, Struct: &containerFieldsInPodTemplate, Keys: []string{"name"}, Description: "List of containers belonging to the pod. Containers cannot currently be added or removed."},
 	{Name: "restart_policy", API: "restartPolicy", Flags: ZeroIsUnset, Default: "Always", Implied: "Always", Description: "Restart policy for all containers within the pod. One of Always, OnFailure, Never."},
 	{Name: "termination_grace_period_seconds", API: "terminationGracePeriodSeconds", Encoding: Integer, Default: int64(30), Former: int64(0), Implied: int64(30), Description: "Optional duration in seconds the pod needs to terminate gracefully."},
-	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Optional duration in seconds the pod may be active on the node relative to StartTime before the system will actively try to mark it failed and kill..."},
+	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Optional duration in seconds the pod may be active on the node relative to StartTime before the system will actively try to mark it failed and kill associated containers."},
 	{Name: "dns_policy", API: "dnsPolicy", Flags: ZeroIsUnset, Default: "ClusterFirst", Implied: "ClusterFirst", Description: "Set DNS policy for the pod. Defaults to \"ClusterFirst\"."},
 	{Name: "node_selector", API: "nodeSelector", Shape: Map, Description: "NodeSelector is a selector which must be true for the pod to fit on a node."},
 	{Name: "service_account_name", API: "serviceAccountName", Flags: ZeroIsUnset, Alias: "serviceAccount", Description: "ServiceAccountName is the name of the ServiceAccount to use to run this pod."},
@@ -1519,7 +1519,7 @@ var scopeSelectorFields = Struct{Fields: []Field{
 var resourceQuotaSpecFields = Struct{Fields: []Field{
 	{Name: "hard", API: "hard", Encoding: Quantity, Shape: Map, Description: "hard is the set of desired hard limits for each named resource."},
 	{Name: "scopes", API: "scopes", Shape: Set, Description: "A collection of filters that must match each object tracked by a quota."},
-	{Name: "scope_selector", API: "scopeSelector", Encoding: Nested, Flags: Atomic, Struct: &scopeSelectorFields, MaxItems: 1, Description: "scopeSelector is also a collection of filters like scopes that must match each object tracked by a quota but expressed using ScopeSelectorOperator in..."},
+	{Name: "scope_selector", API: "scopeSelector", Encoding: Nested, Flags: Atomic, Struct: &scopeSelectorFields, MaxItems: 1, Description: "scopeSelector is also a collection of filters like scopes that must match each object tracked by a quota but expressed using ScopeSelectorOperator in combination with possible values."},
 }}
 
 var resourceQuotaFields = Struct{Fields: []Field{
@@ -1572,7 +1572,7 @@ var serviceSpecFields = Struct{Fields: []Field{
 	{Name: "load_balancer_ip", API: "loadBalancerIP", Flags: ZeroIsUnset, Description: "Only applies to Service Type: LoadBalancer."},
 	{Name: "load_balancer_source_ranges", API: "loadBalancerSourceRanges", Shape: Set, Description: "If specified and supported by the platform, this will restrict traffic through the cloud-provider load-balancer will be restricted to the specified client IPs."},
 	{Name: "external_name", API: "externalName", Flags: ZeroIsUnset, Description: "externalName is the external reference that discovery mechanisms will return as an alias for this service (e.g. a DNS CNAME record)."},
-	{Name: "external_traffic_policy", API: "externalTrafficPolicy", Flags: ServerAssigned | ZeroIsUnset, Description: "externalTrafficPolicy describes how nodes distribute service traffic they receive on one of the Service's \"externally-facing\" addresses (NodePorts..."},
+	{Name: "external_traffic_policy", API: "externalTrafficPolicy", Flags: ServerAssigned | ZeroIsUnset, Description: "externalTrafficPolicy describes how nodes distribute service traffic they receive on one of the Service's \"externally-facing\" addresses (NodePorts, ExternalIPs, and LoadBalancer IPs)."},
 	{Name: "health_check_node_port", API: "healthCheckNodePort", Encoding: Integer, Flags: ServerAssigned | ZeroIsUnset, Description: "healthCheckNodePort specifies the healthcheck nodePort for the service."},
 	{Name: "publish_not_ready_addresses", API: "publishNotReadyAddresses", Encoding: Boolean, Flags: ZeroIsUnset, Default: false, Description: "publishNotReadyAddresses indicates that any agent which deals with endpoints for this Service should disregard any indications of ready/not-ready."},
 	{Name: "session_affinity_config", API: "sessionAffinityConfig", Encoding: Nested, Flags: ServerFilled, Struct: &sessionAffinityConfigFields, MaxItems: 1, OnlyWhen: &Condition{Sibling: "sessionAffinity", Value: "ClientIP"}, Description: "sessionAffinityConfig contains the configurations of session affinity."},
@@ -1676,7 +1676,7 @@ var webhookClientConfigFields = Struct{Fields: []Field{
 }}
 
 var ruleWithOperationsFields = Struct{Fields: []Field{
-	{Name: "operations", API: "operations", Shape: List, Description: "operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission..."},
+	{Name: "operations", API: "operations", Shape: List, Description: "operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added."},
 	{Name: "api_groups", API: "apiGroups", Shape: List, Description: "apiGroups is the API groups the resources belong to. '*' is all groups."},
 	{Name: "api_versions", API: "apiVersions", Shape: List, Description: "apiVersions is the API versions the resources belong to. '*' is all versions."},
 	{Name: "resources", API: "resources", Shape: List, Description: "resources is a list of resources this rule applies to."},
@@ -1743,7 +1743,7 @@ var extraFieldsInValidatingAdmissionPolicy = Struct{Fields: []Field{
 
 var namedRuleWithOperationsFields = Struct{Fields: []Field{
 	{Name: "resource_names", API: "resourceNames", Shape: List, Description: "resourceNames is an optional white list of names that the rule applies to."},
-	{Name: "operations", API: "operations", Shape: List, Description: "operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission..."},
+	{Name: "operations", API: "operations", Shape: List, Description: "operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added."},
 	{Name: "api_groups", API: "apiGroups", Shape: List, Description: "apiGroups is the API groups the resources belong to. '*' is all groups."},
 	{Name: "api_versions", API: "apiVersions", Shape: List, Description: "apiVersions is the API versions the resources belong to. '*' is all versions."},
 	{Name: "resources", API: "resources", Shape: List, Description: "resources is a list of resources this rule applies to."},
@@ -1809,12 +1809,12 @@ var paramRefFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: ZeroIsUnset, Description: "name is the name of the resource being referenced."},
 	{Name: "namespace", API: "namespace", Flags: ZeroIsUnset, Description: "namespace is the namespace of the referenced resource. Allows limiting the search for params to a specific namespace."},
 	{Name: "selector", API: "selector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector can be used to match multiple param objects based on their labels."},
-	{Name: "parameter_not_found_action", API: "parameterNotFoundAction", Flags: ZeroIsUnset, Description: "parameterNotFoundAction controls the behavior of the binding when the resource exists, and name or selector is valid, but there are no parameters matched by..."},
+	{Name: "parameter_not_found_action", API: "parameterNotFoundAction", Flags: ZeroIsUnset, Description: "parameterNotFoundAction controls the behavior of the binding when the resource exists, and name or selector is valid, but there are no parameters matched by the binding."},
 }}
 
 var namedRuleWithOperationsFieldsInValidatingAdmissionPolicyBinding = Struct{Fields: []Field{
 	{Name: "resource_names", API: "resourceNames", Shape: List, Description: "resourceNames is an optional white list of names that the rule applies to."},
-	{Name: "operations", API: "operations", Shape: List, Description: "operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission..."},
+	{Name: "operations", API: "operations", Shape: List, Description: "operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added."},
 	{Name: "api_groups", API: "apiGroups", Shape: List, Description: "apiGroups is the API groups the resources belong to. '*' is all groups."},
 	{Name: "api_versions", API: "apiVersions", Shape: List, Description: "apiVersions is the API versions the resources belong to. '*' is all versions."},
 	{Name: "resources", API: "resources", Shape: List, Description: "resources is a list of resources this rule applies to."},
@@ -2135,7 +2135,7 @@ var statefulSetPersistentVolumeClaimRetentionPolicyFields = Struct{Fields: []Fie
 }}
 
 var statefulSetOrdinalsFields = Struct{Fields: []Field{
-	{Name: "start", API: "start", Encoding: Integer, Flags: ZeroIsUnset, Implied: int64(0), Description: "start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default..."},
+	{Name: "start", API: "start", Encoding: Integer, Flags: ZeroIsUnset, Implied: int64(0), Description: "start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another."},
 }}
 
 var statefulSetSpecFields = Struct{Fields: []Field{
@@ -2213,10 +2213,10 @@ var crossVersionObjectReferenceFields = Struct{Fields: []Field{
 }}
 
 var horizontalPodAutoscalerSpecFields = Struct{Fields: []Field{
-	{Name: "scale_target_ref", API: "scaleTargetRef", Encoding: Nested, Flags: Required | Atomic, Struct: &crossVersionObjectReferenceFields, MaxItems: 1, Description: "scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of..."},
+	{Name: "scale_target_ref", API: "scaleTargetRef", Encoding: Nested, Flags: Required | Atomic, Struct: &crossVersionObjectReferenceFields, MaxItems: 1, Description: "scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource."},
 	{Name: "min_replicas", API: "minReplicas", Encoding: Integer, Flags: ZeroIsUnset | Gated, Default: int64(1), Implied: int64(1), Description: "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down."},
 	{Name: "max_replicas", API: "maxReplicas", Encoding: Integer, Flags: Required, Description: "maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."},
-	{Name: "target_cpu_utilization_percentage", API: "targetCPUUtilizationPercentage", Encoding: Integer, Flags: ServerAssigned | ZeroIsUnset, Description: "targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the..."},
+	{Name: "target_cpu_utilization_percentage", API: "targetCPUUtilizationPercentage", Encoding: Integer, Flags: ServerAssigned | ZeroIsUnset, Description: "targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."},
 }}
 
 var horizontalPodAutoscalerFields = Struct{Fields: []Field{
@@ -2236,12 +2236,12 @@ var metricTargetFields = Struct{Fields: []Field{
 	{Name: "type", API: "type", Flags: Required, Description: "type represents whether the metric type is Utilization, Value, or AverageValue."},
 	{Name: "value", API: "value", Encoding: Quantity, Flags: ZeroIsUnset, OnlyWhen: &Condition{Sibling: "type", Value: "Value"}, Description: "value is the target value of the metric (as a quantity)."},
 	{Name: "average_value", API: "averageValue", Encoding: Quantity, Flags: ZeroIsUnset, OnlyWhen: &Condition{Sibling: "type", Value: "AverageValue"}, Description: "averageValue is the target value of the average of the metric across all relevant pods (as a quantity)."},
-	{Name: "average_utilization", API: "averageUtilization", Encoding: Integer, Flags: ZeroIsUnset, OnlyWhen: &Condition{Sibling: "type", Value: "Utilization"}, Description: "averageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of..."},
+	{Name: "average_utilization", API: "averageUtilization", Encoding: Integer, Flags: ZeroIsUnset, OnlyWhen: &Condition{Sibling: "type", Value: "Utilization"}, Description: "averageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."},
 }}
 
 var metricIdentifierFields = Struct{Fields: []Field{
 	{Name: "name", API: "name", Flags: Required, Description: "name is the name of the given metric."},
-	{Name: "selector", API: "selector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, Description: "selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the..."},
+	{Name: "selector", API: "selector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, Description: "selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping."},
 }}
 
 var objectMetricSourceFields = Struct{Fields: []Field{
@@ -2270,8 +2270,8 @@ var metricSpecFields = Struct{Fields: []Field{
 	{Name: "type", API: "type", Flags: Required, Description: "type is the type of metric source."},
 	{Name: "object", API: "object", Encoding: Nested, Struct: &objectMetricSourceFields, MaxItems: 1, Description: "object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."},
 	{Name: "pods", API: "pods", Encoding: Nested, Struct: &podsMetricSourceFields, MaxItems: 1, Description: "pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second)."},
-	{Name: "resource", API: "resource", Encoding: Nested, Struct: &resourceMetricSourceFields, MaxItems: 1, Description: "resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target..."},
-	{Name: "container_resource", API: "containerResource", Encoding: Nested, Struct: &containerResourceMetricSourceFields, MaxItems: 1, Description: "containerResource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod..."},
+	{Name: "resource", API: "resource", Encoding: Nested, Struct: &resourceMetricSourceFields, MaxItems: 1, Description: "resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory)."},
+	{Name: "container_resource", API: "containerResource", Encoding: Nested, Struct: &containerResourceMetricSourceFields, MaxItems: 1, Description: "containerResource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory)."},
 	{Name: "external", API: "external", Encoding: Nested, Struct: &podsMetricSourceFields, MaxItems: 1, Description: "external refers to a global metric that is not associated with any Kubernetes object."},
 }}
 
@@ -2285,14 +2285,14 @@ var hpaScalingRulesFields = Struct{Fields: []Field{
 	{Name: "stabilization_window_seconds", API: "stabilizationWindowSeconds", Encoding: Integer, Implied: int64(0), Description: "stabilizationWindowSeconds is the number of seconds for which past recommendations should be considered while scaling up or scaling down."},
 	{Name: "select_policy", API: "selectPolicy", Flags: ZeroIsUnset, Implied: "Max", Description: "selectPolicy is used to specify which policy should be used."},
 	{Name: "policy", API: "policies", Encoding: Nested, Shape: List, Struct: &hpaScalingPolicyFields, ImpliedJSON: "[{\"periodSeconds\":15,\"type\":\"Pods\",\"value\":4},{\"periodSeconds\":15,\"type\":\"Percent\",\"value\":100}]", Description: "policies is a list of potential scaling polices which can be used during scaling."},
-	{Name: "tolerance", API: "tolerance", Encoding: Quantity, Flags: ZeroIsUnset | Gated, Description: "tolerance is the tolerance on the ratio between the current and desired metric value under which no updates are made to the desired number of replicas (e.g..."},
+	{Name: "tolerance", API: "tolerance", Encoding: Quantity, Flags: ZeroIsUnset | Gated, Description: "tolerance is the tolerance on the ratio between the current and desired metric value under which no updates are made to the desired number of replicas (e.g. 0.01 for 1%)."},
 }}
 
 var hpaScalingRulesFieldsInHorizontalPodAutoscaler = Struct{Fields: []Field{
 	{Name: "stabilization_window_seconds", API: "stabilizationWindowSeconds", Encoding: Integer, Description: "stabilizationWindowSeconds is the number of seconds for which past recommendations should be considered while scaling up or scaling down."},
 	{Name: "select_policy", API: "selectPolicy", Flags: ZeroIsUnset, Implied: "Max", Description: "selectPolicy is used to specify which policy should be used."},
 	{Name: "policy", API: "policies", Encoding: Nested, Shape: List, Struct: &hpaScalingPolicyFields, ImpliedJSON: "[{\"periodSeconds\":15,\"type\":\"Percent\",\"value\":100}]", Description: "policies is a list of potential scaling polices which can be used during scaling."},
-	{Name: "tolerance", API: "tolerance", Encoding: Quantity, Flags: ZeroIsUnset | Gated, Description: "tolerance is the tolerance on the ratio between the current and desired metric value under which no updates are made to the desired number of replicas (e.g..."},
+	{Name: "tolerance", API: "tolerance", Encoding: Quantity, Flags: ZeroIsUnset | Gated, Description: "tolerance is the tolerance on the ratio between the current and desired metric value under which no updates are made to the desired number of replicas (e.g. 0.01 for 1%)."},
 }}
 
 var horizontalPodAutoscalerBehaviorFields = Struct{Fields: []Field{
@@ -2301,7 +2301,7 @@ var horizontalPodAutoscalerBehaviorFields = Struct{Fields: []Field{
 }}
 
 var horizontalPodAutoscalerSpecFieldsInHorizontalPodAutoscaler = Struct{Fields: []Field{
-	{Name: "scale_target_ref", API: "scaleTargetRef", Encoding: Nested, Flags: Required, Struct: &crossVersionObjectReferenceFields, MaxItems: 1, Description: "scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the..."},
+	{Name: "scale_target_ref", API: "scaleTargetRef", Encoding: Nested, Flags: Required, Struct: &crossVersionObjectReferenceFields, MaxItems: 1, Description: "scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."},
 	{Name: "min_replicas", API: "minReplicas", Encoding: Integer, Flags: ZeroIsUnset | Gated, Default: int64(1), Implied: int64(1), Description: "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down."},
 	{Name: "max_replicas", API: "maxReplicas", Encoding: Integer, Flags: Required, Description: "maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up."},
 	{Name: "metric", API: "metrics", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &metricSpecFields, ImpliedJSON: "[{\"resource\":{\"name\":\"cpu\",\"target\":{\"averageUtilization\":80,\"type\":\"Utilization\"}},\"type\":\"Resource\"}]", Description: "metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used)."},
@@ -2383,7 +2383,7 @@ var horizontalPodAutoscalerStatusFieldsInHorizontalPodAutoscaler = Struct{Fields
 }}
 
 var horizontalPodAutoscalerSpecFieldsInHorizontalPodAutoscaler2 = Struct{Fields: []Field{
-	{Name: "scale_target_ref", API: "scaleTargetRef", Encoding: Nested, Flags: Required, Struct: &crossVersionObjectReferenceFields, MaxItems: 1, Description: "scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the..."},
+	{Name: "scale_target_ref", API: "scaleTargetRef", Encoding: Nested, Flags: Required, Struct: &crossVersionObjectReferenceFields, MaxItems: 1, Description: "scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."},
 	{Name: "min_replicas", API: "minReplicas", Encoding: Integer, Flags: ZeroIsUnset | Gated, Default: int64(1), Implied: int64(1), Description: "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down."},
 	{Name: "max_replicas", API: "maxReplicas", Encoding: Integer, Flags: Required, Description: "maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up."},
 	{Name: "metric", API: "metrics", Encoding: Nested, Shape: List, Flags: ServerFilled, Struct: &metricSpecFields, ImpliedJSON: "[{\"resource\":{\"name\":\"cpu\",\"target\":{\"averageUtilization\":80,\"type\":\"Utilization\"}},\"type\":\"Resource\"}]", Description: "metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used)."},
@@ -2432,7 +2432,7 @@ var podSpecFieldsInCronJob = Struct{Fields: []Field{
 	{Name: "container", API: "containers", Encoding: Nested, Shape: List, Struct: &containerFieldsInPodTemplate, Keys: []string{"name"}, Description: "List of containers belonging to the pod. Containers cannot currently be added or removed."},
 	{Name: "restart_policy", API: "restartPolicy", Flags: ZeroIsUnset, Default: "Never", Implied: "Always", Description: "Restart policy for all containers within the pod. One of Always, OnFailure, Never."},
 	{Name: "termination_grace_period_seconds", API: "terminationGracePeriodSeconds", Encoding: Integer, Default: int64(30), Implied: int64(30), Description: "Optional duration in seconds the pod needs to terminate gracefully."},
-	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Optional duration in seconds the pod may be active on the node relative to StartTime before the system will actively try to mark it failed and kill..."},
+	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Optional duration in seconds the pod may be active on the node relative to StartTime before the system will actively try to mark it failed and kill associated containers."},
 	{Name: "dns_policy", API: "dnsPolicy", Flags: ZeroIsUnset, Default: "ClusterFirst", Implied: "ClusterFirst", Description: "Set DNS policy for the pod. Defaults to \"ClusterFirst\"."},
 	{Name: "node_selector", API: "nodeSelector", Shape: Map, Description: "NodeSelector is a selector which must be true for the pod to fit on a node."},
 	{Name: "service_account_name", API: "serviceAccountName", Flags: ZeroIsUnset, Alias: "serviceAccount", Description: "ServiceAccountName is the name of the ServiceAccount to use to run this pod."},
@@ -2513,7 +2513,7 @@ var jobSchedulingConfigurationFields = Struct{Fields: []Field{
 var jobSpecFields = Struct{Fields: []Field{
 	{Name: "parallelism", API: "parallelism", Encoding: Integer, Default: int64(1), Description: "Specifies the maximum desired number of pods the job should run at any given time."},
 	{Name: "completions", API: "completions", Encoding: Integer, Default: int64(1), Description: "Specifies the desired number of successfully finished pods the job should be run with."},
-	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be..."},
+	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer."},
 	{Name: "pod_failure_policy", API: "podFailurePolicy", Encoding: Nested, Struct: &podFailurePolicyFields, MaxItems: 1, Description: "Specifies the policy of handling failed pods."},
 	{Name: "success_policy", API: "successPolicy", Encoding: Nested, Flags: Gated, Struct: &successPolicyFields, MaxItems: 1, Description: "successPolicy specifies the policy when the Job can be declared as succeeded."},
 	{Name: "backoff_limit", API: "backoffLimit", Encoding: Integer, Default: int64(6), Description: "Specifies the number of retries before marking this job failed."},
@@ -2570,7 +2570,7 @@ var cronJobStatusFields = Struct{Fields: []Field{
 var jobSpecFieldsInJob = Struct{Fields: []Field{
 	{Name: "parallelism", API: "parallelism", Encoding: Integer, Default: int64(1), Implied: int64(1), Description: "Specifies the maximum desired number of pods the job should run at any given time."},
 	{Name: "completions", API: "completions", Encoding: Integer, Default: int64(1), Description: "Specifies the desired number of successfully finished pods the job should be run with."},
-	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be..."},
+	{Name: "active_deadline_seconds", API: "activeDeadlineSeconds", Encoding: Integer, Flags: ZeroIsUnset, Description: "Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer."},
 	{Name: "pod_failure_policy", API: "podFailurePolicy", Encoding: Nested, Struct: &podFailurePolicyFields, MaxItems: 1, Description: "Specifies the policy of handling failed pods."},
 	{Name: "success_policy", API: "successPolicy", Encoding: Nested, Flags: Gated, Struct: &successPolicyFields, MaxItems: 1, Description: "successPolicy specifies the policy when the Job can be declared as succeeded."},
 	{Name: "backoff_limit", API: "backoffLimit", Encoding: Integer, Default: int64(6), Implied: int64(6), Description: "Specifies the number of retries before marking this job failed."},
@@ -2667,7 +2667,7 @@ var objectReferenceFieldsInEndpointSlice = Struct{Fields: []Field{
 	{Name: "uid", API: "uid", Flags: ZeroIsUnset, Description: "UID of the referent."},
 	{Name: "api_version", API: "apiVersion", Flags: ZeroIsUnset, Description: "API version of the referent."},
 	{Name: "resource_version", API: "resourceVersion", Flags: ZeroIsUnset, Description: "Specific resourceVersion to which this reference is made, if any."},
-	{Name: "field_path", API: "fieldPath", Flags: ZeroIsUnset, Description: "If referring to a piece of an object instead of an entire object, this string should contain a valid JSON/Go field access statement, such as..."},
+	{Name: "field_path", API: "fieldPath", Flags: ZeroIsUnset, Description: "If referring to a piece of an object instead of an entire object, this string should contain a valid JSON/Go field access statement, such as desiredState.manifest.containers[2]."},
 }}
 
 var forZoneFields = Struct{Fields: []Field{
@@ -2739,7 +2739,7 @@ var resourcePolicyRuleFields = Struct{Fields: []Field{
 	{Name: "verbs", API: "verbs", Shape: List, Flags: Required, Description: "`verbs` is a list of matching verbs and may not be empty. \"*\" matches all verbs and, if present, must be the only entry."},
 	{Name: "api_groups", API: "apiGroups", Shape: List, Flags: Required, Description: "`apiGroups` is a list of matching API groups and may not be empty."},
 	{Name: "resources", API: "resources", Shape: List, Flags: Required, Description: "`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource."},
-	{Name: "cluster_scope", API: "clusterScope", Encoding: Boolean, Flags: ZeroIsUnset, Description: "`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the..."},
+	{Name: "cluster_scope", API: "clusterScope", Encoding: Boolean, Flags: ZeroIsUnset, Description: "`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces)."},
 	{Name: "namespaces", API: "namespaces", Shape: List, Description: "`namespaces` is a list of target namespaces that restricts matches."},
 }}
 
@@ -2900,7 +2900,7 @@ var networkPolicyPortFields = Struct{Fields: []Field{
 
 var ipBlockFields = Struct{Fields: []Field{
 	{Name: "cidr", API: "cidr", Flags: ZeroIsUnset, Description: "cidr is a string representing the IPBlock Valid examples are \"192.168.1.0/24\" or \"2001:db8::/64\"."},
-	{Name: "except", API: "except", Shape: List, Description: "except is a slice of CIDRs that should not be included within an IPBlock Valid examples are \"192.168.1.0/24\" or \"2001:db8::/64\" Except values will be..."},
+	{Name: "except", API: "except", Shape: List, Description: "except is a slice of CIDRs that should not be included within an IPBlock Valid examples are \"192.168.1.0/24\" or \"2001:db8::/64\" Except values will be rejected if they are outside the cidr range."},
 }}
 
 var networkPolicyPeerFields = Struct{Fields: []Field{
@@ -2950,7 +2950,7 @@ var overheadFields = Struct{Fields: []Field{
 
 var schedulingFields = Struct{Fields: []Field{
 	{Name: "node_selector", API: "nodeSelector", Shape: Map, Description: "nodeSelector lists labels that must be present on nodes that support this RuntimeClass."},
-	{Name: "toleration", API: "tolerations", Encoding: Nested, Shape: List, Struct: &tolerationFields, Description: "tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by..."},
+	{Name: "toleration", API: "tolerations", Encoding: Nested, Shape: List, Struct: &tolerationFields, Description: "tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."},
 }}
 
 var runtimeClassFields = Struct{Fields: []Field{
@@ -2961,9 +2961,9 @@ var runtimeClassFields = Struct{Fields: []Field{
 }}
 
 var podDisruptionBudgetSpecFields = Struct{Fields: []Field{
-	{Name: "min_available", API: "minAvailable", Encoding: IntOrString, Flags: ZeroIsUnset, Description: "minAvailable indicates that an eviction is allowed if at least \"minAvailable\" pods selected by \"selector\" will still be available after the eviction, i.e..."},
+	{Name: "min_available", API: "minAvailable", Encoding: IntOrString, Flags: ZeroIsUnset, Description: "minAvailable indicates that an eviction is allowed if at least \"minAvailable\" pods selected by \"selector\" will still be available after the eviction, i.e. even in the absence of the evicted pod."},
 	{Name: "selector", API: "selector", Encoding: Nested, Flags: Atomic, Struct: &labelSelectorFields, MaxItems: 1, Description: "selector is a label query over pods whose evictions are managed by the disruption budget."},
-	{Name: "max_unavailable", API: "maxUnavailable", Encoding: IntOrString, Flags: ZeroIsUnset, Description: "maxUnavailable indicates that an eviction is allowed if at most \"maxUnavailable\" pods selected by \"selector\" are unavailable after the eviction, i.e. even..."},
+	{Name: "max_unavailable", API: "maxUnavailable", Encoding: IntOrString, Flags: ZeroIsUnset, Description: "maxUnavailable indicates that an eviction is allowed if at most \"maxUnavailable\" pods selected by \"selector\" are unavailable after the eviction, i.e. even in absence of the evicted pod."},
 	{Name: "unhealthy_pod_eviction_policy", API: "unhealthyPodEvictionPolicy", Flags: ZeroIsUnset, Description: "unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction."},
 }}
 
@@ -3243,16 +3243,16 @@ var tokenRequestFieldsInCSIDriver = Struct{Fields: []Field{
 }}
 
 var csiDriverSpecFields = Struct{Fields: []Field{
-	{Name: "attach_required", API: "attachRequired", Encoding: Boolean, Implied: true, Description: "attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the..."},
+	{Name: "attach_required", API: "attachRequired", Encoding: Boolean, Implied: true, Description: "attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting."},
 	{Name: "pod_info_on_mount", API: "podInfoOnMount", Encoding: Boolean, Implied: false, Description: "podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true."},
 	{Name: "volume_lifecycle_modes", API: "volumeLifecycleModes", Shape: List, Flags: ServerAssigned, ImpliedJSON: "[\"Persistent\"]", Description: "volumeLifecycleModes defines what kind of volumes this CSI volume driver supports."},
-	{Name: "storage_capacity", API: "storageCapacity", Encoding: Boolean, Flags: Gated, Implied: false, Description: "storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by..."},
+	{Name: "storage_capacity", API: "storageCapacity", Encoding: Boolean, Flags: Gated, Implied: false, Description: "storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true."},
 	{Name: "fs_group_policy", API: "fsGroupPolicy", Flags: ZeroIsUnset, Implied: "ReadWriteOnceWithFSType", Description: "fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted."},
 	{Name: "token_request", API: "tokenRequests", Encoding: Nested, Shape: List, Struct: &tokenRequestFieldsInCSIDriver, Description: "tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication."},
 	{Name: "requires_republish", API: "requiresRepublish", Encoding: Boolean, Implied: false, Description: "requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume."},
 	{Name: "se_linux_mount", API: "seLinuxMount", Encoding: Boolean, Flags: Gated, Implied: false, Description: "seLinuxMount specifies if the CSI driver supports \"-o context\" mount option."},
 	{Name: "node_allocatable_update_period_seconds", API: "nodeAllocatableUpdatePeriodSeconds", Encoding: Integer, Flags: Gated, Description: "nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver."},
-	{Name: "service_account_token_in_secrets", API: "serviceAccountTokenInSecrets", Encoding: Boolean, Flags: Gated, Description: "serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in..."},
+	{Name: "service_account_token_in_secrets", API: "serviceAccountTokenInSecrets", Encoding: Boolean, Flags: Gated, Description: "serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in NodePublishVolumeRequest instead of the VolumeContext field."},
 	{Name: "prevent_pod_scheduling_if_missing", API: "preventPodSchedulingIfMissing", Encoding: Boolean, Flags: Gated, Implied: false, Description: "preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing."},
 }}
 

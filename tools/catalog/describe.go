@@ -7,9 +7,10 @@ import (
 
 // Terraform loads the whole schema several times a run, so descriptions are short.
 const (
-	maxDescription = 160
 	// A first sentence shorter than this seldom says enough.
 	shortSentence = 60
+	// twoSentences bounds it together with the next.
+	twoSentences = 160
 )
 
 var (
@@ -30,12 +31,8 @@ func describe(comment string) string {
 		return ""
 	}
 	text := sentences[0]
-	if both := strings.Join(sentences, ""); len(text) < shortSentence && len(both) < maxDescription && strings.HasSuffix(strings.TrimSpace(both), ".") {
+	if both := strings.Join(sentences, ""); len(text) < shortSentence && len(both) < twoSentences && strings.HasSuffix(strings.TrimSpace(both), ".") {
 		text = both
 	}
-	text = strings.TrimRight(text, " .,:;")
-	if len(text) < maxDescription {
-		return text + "."
-	}
-	return strings.TrimRight(text[:strings.LastIndex(text[:maxDescription-3], " ")], ".,:;") + "..."
+	return strings.TrimRight(text, " .,:;") + "."
 }

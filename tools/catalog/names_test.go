@@ -48,7 +48,7 @@ func TestDescribe(t *testing.T) {
 		"The mode. One of:\n- Fast\n- Slow\n":            "The mode.",
 		"The mode.\n\nIt is old.\n":                      "The mode.",
 		strings.Repeat("long ", 12) + "e.g. this. Next.": strings.Repeat("long ", 12) + "e.g. this.",
-		strings.Repeat("long ", 40):                      strings.Repeat("long ", 30) + "long...",
+		strings.Repeat("long ", 40):                      strings.Repeat("long ", 39) + "long.",
 	})
 }
 
