@@ -20,9 +20,9 @@ const (
 	// Unrefreshed state is as an apply left it.
 	Unrefreshed Refresh = ""
 	// Sighted state was refreshed from its cluster.
-	Sighted Refresh = "sighted"
+	Sighted Refresh = "s"
 	// Blind state was refreshed while its connection was unknown, so the run may be replacing the cluster.
-	Blind Refresh = "blind"
+	Blind Refresh = "b"
 )
 
 // intent is what a plan tells its apply beyond the planned state.
@@ -43,12 +43,14 @@ const (
 	orphan intent = "orphan"
 )
 
-// Memory is a resource's private state. It holds no credential and no field's value.
+// Memory is a resource's private state. It holds no credential and no field's
+// value. What every resource has is spelt briefly, since Terraform encodes the
+// whole state again after each write.
 type Memory struct {
 	Version int `json:"v"`
 	// Cluster is nil until the object has been seen there.
 	Cluster   *Whereabouts `json:"at,omitempty"`
-	Refreshed Refresh      `json:"refreshed,omitempty"`
+	Refreshed Refresh      `json:"r,omitempty"`
 	// Unready is set while the last wait has not succeeded.
 	Unready   bool            `json:"unready,omitempty"`
 	Baseline  engine.Baseline `json:"baseline,omitempty"`
@@ -106,9 +108,14 @@ func TooNew(found, read int) error {
 // Private returns the memory as private state.
 func (m Memory) Private() []byte {
 	m.Version = memoryVersion
-	private, err := json.Marshal(m)
+	return EncodePrivate(m)
+}
+
+// EncodePrivate writes a struct of plain JSON values as private state.
+func EncodePrivate(memory any) []byte {
+	private, err := json.Marshal(memory)
 	if err != nil {
-		panic(err) // Every field is plain JSON.
+		panic(err)
 	}
 	return private
 }

@@ -3,7 +3,9 @@ package resource
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
+	"reflect"
 	"time"
 
 	"hawser.local/hawser/internal/cluster"
@@ -11,18 +13,38 @@ import (
 
 // Whereabouts records which cluster an object was in.
 type Whereabouts struct {
-	// ID is the uid of kube-system.
-	ID string `json:"id,omitempty"`
+	// ID is the uid of kube-system. The state keeps only its start.
+	ID string
 	// Confined is set if the account may not read kube-system. Later runs then
 	// ask for NamespaceID, the uid of the object's namespace, in its place.
-	Confined    bool   `json:"confined,omitempty"`
-	NamespaceID string `json:"ns,omitempty"`
-	URL         string `json:"url"`
-	Context     string `json:"context,omitempty"`
-	CA          string `json:"ca,omitempty"`
+	Confined         bool
+	NamespaceID      string
+	URL, Context, CA string
 	// LostAt is when a refresh first found the connection unknown, in Unix seconds, until the object is seen again.
-	LostAt int64 `json:"lost,omitempty"`
+	LostAt int64
 }
+
+// stored lists the fields in the order of format 1.
+func (w *Whereabouts) stored() *[7]any {
+	return &[...]any{&w.URL, &w.ID, &w.CA, &w.Context, &w.LostAt, &w.Confined, &w.NamespaceID}
+}
+
+// MarshalJSON writes a list, less the zeros at its end.
+func (w *Whereabouts) MarshalJSON() ([]byte, error) {
+	brief := *w
+	brief.ID = w.shortID()
+	fields := brief.stored()[:]
+	for len(fields) > 0 && reflect.ValueOf(fields[len(fields)-1]).Elem().IsZero() {
+		fields = fields[:len(fields)-1]
+	}
+	return json.Marshal(fields)
+}
+
+// UnmarshalJSON is the inverse of MarshalJSON.
+func (w *Whereabouts) UnmarshalJSON(text []byte) error { return json.Unmarshal(text, w.stored()) }
+
+// shortID has 48 of the uid's random bits.
+func (w *Whereabouts) shortID() string { return fmt.Sprintf("%.13s", w.ID) }
 
 // successionWindow is how soon after a plan a cluster must appear to count as that plan's work.
 const successionWindow = 24 * time.Hour
@@ -51,7 +73,7 @@ func (w *Whereabouts) hasAddress(other *Whereabouts) bool {
 // share its CA, and may share its URL.
 func (w *Whereabouts) differsFrom(other *Whereabouts) bool {
 	if w.ID != "" && other.ID != "" {
-		return w.ID != other.ID
+		return w.shortID() != other.shortID()
 	}
 	return (w.NamespaceID == "" || w.NamespaceID != other.NamespaceID) && !w.hasAddress(other)
 }

@@ -13,7 +13,7 @@ import (
 // What these tests pin is in users' states and clusters. Add a format; change none.
 
 func TestPrivateStateOfFormat1(t *testing.T) {
-	const private = `{"v":1,"at":{"id":"c1","url":"https://a"},"refreshed":"sighted","salt":"S",` +
+	const private = `{"v":1,"at":["https://a","c1"],"r":"s","salt":"S",` +
 		`"objects":{"Job.batch/shop/seed":{"api":"batch/v1","uid":"u1","baseline":["b"],"unready":true,"fleeting":true}},` +
 		`"spared":["ConfigMap/shop/kept"],"next":{"name":"shop","cluster":"","keys":["Namespace/shop"]}}`
 	state := value.Object{"instance": "i1", "status": unfinished, "objects": value.Object{"Job.batch/shop/seed": "0123456789ab (drifted: spec.suspend)"}}

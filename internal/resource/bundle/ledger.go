@@ -29,7 +29,7 @@ const (
 type memory struct {
 	Version   int                   `json:"v"`
 	Cluster   *resource.Whereabouts `json:"at,omitempty"`
-	Refreshed resource.Refresh      `json:"refreshed,omitempty"`
+	Refreshed resource.Refresh      `json:"r,omitempty"`
 	// Salt keys the digests that a reader of a plan must not test guesses against.
 	Salt    string          `json:"salt,omitempty"`
 	Records map[key]*record `json:"objects,omitempty"`
@@ -96,11 +96,7 @@ func openLedger(from resource.Instance) (*ledger, error) {
 
 func (m memory) private() []byte {
 	m.Version = memoryVersion
-	private, err := json.Marshal(m)
-	if err != nil {
-		panic(err) // Every field is plain JSON.
-	}
-	return private
+	return resource.EncodePrivate(m)
 }
 
 // close returns the instance that has the ledger's objects under the given arguments.
