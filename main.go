@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
-	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/product"
 	"hawser.local/hawser/internal/provider"
 )
@@ -24,7 +23,6 @@ func main() {
 		fmt.Println("hawser", product.Version)
 		return
 	}
-	cluster.Version = product.Version
 
 	options := []tf6server.ServeOpt{tf6server.WithoutLogLocation()}
 	if *debug {

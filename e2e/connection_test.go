@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"hawser.local/hawser/internal/testcluster/proxy"
+
 	"hawser.local/hawser/internal/testcluster"
 )
 
@@ -91,5 +93,19 @@ func TestBasicAuthentication(t *testing.T) {
 		w.apply()
 		w.destroy()
 		expectEqual(t, "requests without the header", refused.Load(), 0)
+	})
+}
+
+func TestAProxyCarriesEveryRequest(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		c, direct := w.cluster, w.proxy()
+		tunnel := proxy.StartTunnel(c.URL)
+		t.Cleanup(tunnel.Close)
+		w.provider(strings.Replace(c.arguments(), c.URL, direct.URL, 1) + fmt.Sprintf("proxy_url = %q", tunnel.URL))
+		w.config(oneConfigMap)
+		w.apply()
+		expectEqual(t, "made", c.exists(c.ref("v1", "ConfigMap", "map")), true)
+		w.destroy()
+		expectEqual(t, "requests past the proxy", len(direct.Requests()), 0)
 	})
 }

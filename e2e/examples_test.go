@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"hawser.local/hawser/internal/object"
+	"hawser.local/hawser/internal/product"
 	"hawser.local/hawser/internal/testcluster"
 	"hawser.local/hawser/internal/testcluster/tfcli"
 )
@@ -22,7 +23,7 @@ func (w *workspace) example(name string) {
 	must(w.t, os.Remove(filepath.Join(w.Dir, "provider.tf")))
 	must(w.t, w.CopyModule(filepath.Join("..", "examples", name)))
 	// The workspace overrides the source, so a wrong one would go unnoticed.
-	expectContains(w.t, string(try(os.ReadFile(filepath.Join(w.Dir, "main.tf"))).or(w.t)), `"`+tfcli.HawserSource+`"`)
+	expectContains(w.t, string(try(os.ReadFile(filepath.Join(w.Dir, "main.tf"))).or(w.t)), `"`+product.Address+`"`)
 }
 
 func TestExampleTwoClusters(t *testing.T) {

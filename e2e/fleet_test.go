@@ -9,15 +9,15 @@ import (
 	"strings"
 	"testing"
 
+	"hawser.local/hawser/internal/product"
 	"hawser.local/hawser/internal/testcluster"
 	"hawser.local/hawser/internal/testcluster/proxy"
-	"hawser.local/hawser/internal/testcluster/tfcli"
 )
 
 const fleetModule = `
 terraform {
   required_providers {
-    kubernetes = { source = "` + tfcli.HawserSource + `" }
+    kubernetes = { source = "` + product.Address + `" }
   }
 }
 
@@ -201,5 +201,31 @@ func TestChangingCluster(t *testing.T) {
 		second.expectGone(typed, manifest)
 		expectEqual(t, "moved by a name that was unknown", first.guardedValues(), []string{"first", "first"})
 		w.expectEmptyPlan()
+	})
+}
+
+// The steps are those of docs/guides/fleets.md.
+func TestFromAnAliasToAnEntry(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		c, front := w.cluster, w.cluster.gateway()
+		const alias = "alias = \"east\"\n"
+		entry := fmt.Sprintf("clusters = {\neast = {\n%s}\n}\n", front.arguments())
+		w.provider(alias + front.arguments())
+		w.config(onCluster("null\nprovider = kubernetes.east", guardedObjects+guardedFamilies))
+		w.apply()
+		front.drain()
+
+		w.provider(alias + front.arguments() + entry)
+		w.config(onCluster("\"east\"\nprovider = kubernetes.east", guardedObjects+guardedFamilies))
+		w.apply()
+
+		w.provider(entry)
+		w.config(onCluster(`"east"`, guardedObjects+guardedFamilies))
+		w.apply()
+		w.expectEmptyPlan()
+		expectEqual(t, "writes", front.drainWrites(), "")
+		c.expectGuarded("first")
+		w.destroy()
+		c.expectUnguarded()
 	})
 }

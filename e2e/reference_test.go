@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"hawser.local/hawser/internal/product"
 	"hawser.local/hawser/internal/testcluster"
 	"hawser.local/hawser/internal/testcluster/tfcli"
 	"hawser.local/hawser/internal/testcluster/toolbox"
@@ -91,7 +92,7 @@ func (w *workspace) referenceModules(after string, families ...string) (addresse
 	for _, e := range w.referenceExamples(families...) {
 		name := e.family + "-" + e.name
 		must(w.t, os.CopyFS(filepath.Join(w.Dir, name), os.DirFS(e.dir)))
-		w.write(name+"/versions.tf", fmt.Sprintf("terraform {\nrequired_providers {\nkubernetes = { source = %q }\n}\n}\n", tfcli.HawserSource))
+		w.write(name+"/versions.tf", fmt.Sprintf("terraform {\nrequired_providers {\nkubernetes = { source = %q }\n}\n}\n", product.Address))
 		call := fmt.Appendf(nil, "module %q {\nsource = \"./%[1]s\"\ndepends_on = [%s]\n", name, after)
 		for _, variable := range exampleVariable.FindAllStringSubmatch(e.text, -1) {
 			call = fmt.Appendf(call, "%s = \"example-%[1]s\"\n", variable[1])

@@ -210,7 +210,25 @@ resource "kubernetes_token_request_v1" "nobody" {
 	})
 }
 
-func TestTokenFollowsItsCluster(t *testing.T) {
+func TestADeniedSigningRequestEndsTheWait(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		c := w.cluster
+		request := c.ref("certificates.k8s.io/v1", "CertificateSigningRequest", c.namespace)
+		w.writeSigningRequest()
+		w.config(`
+resource "kubernetes_certificate_signing_request_v1" "it" {
+  auto_approve = false
+  metadata { name = var.namespace }` + signingSpec + `
+}`)
+		run := w.inBackground("apply", "-auto-approve")
+		run.until("the request", func() bool { return c.exists(request) })
+		c.kubectl("certificate", "deny", c.namespace)
+		expectContains(t, run.ends(1), "CertificateSigningRequest "+c.namespace, "denied")
+		expectEqual(t, "instances", len(w.state().Instances), 0)
+	})
+}
+
+func TestTokenAndDefaultAccountFollowTheirCluster(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, w *workspace) {
 		first, second := w.cluster, w.cluster.second()
 		for _, c := range []cluster{first, second} {
@@ -228,6 +246,10 @@ resource "kubernetes_token_request_v1" "it" {
     name      = "robot"
     namespace = var.namespace
   }
+}
+resource "kubernetes_default_service_account_v1" "it" {
+  metadata { namespace = var.namespace }
+  image_pull_secret { name = "registry" }
 }`)
 		token := func() string { return w.state().Instances["kubernetes_token_request_v1.it"].Attributes.Text("token") }
 		// One context name, as a replaced cluster has.
@@ -247,6 +269,7 @@ resource "kubernetes_token_request_v1" "it" {
 		w.accept(second)
 		w.apply()
 		expectEqual(t, "the user in the new cluster", second.userOf(token()), "system:serviceaccount:"+second.namespace+":robot")
+		expectEqual(t, "its pull secrets", len(second.get(second.ref("v1", "ServiceAccount", "default")).Items("imagePullSecrets")), 1)
 
 		w.provider(fmt.Sprintf("config_path = %q", first.Kubeconfig))
 		expectContains(t, w.fails("plan"), "belongs to a different cluster")

@@ -10,9 +10,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"hawser.local/hawser/internal/object"
+	"hawser.local/hawser/internal/product"
 	"hawser.local/hawser/internal/testcluster"
 	"hawser.local/hawser/internal/testcluster/proxy"
-	"hawser.local/hawser/internal/testcluster/tfcli"
 )
 
 // These tests hold the rig to what the other tests assume of it.
@@ -142,7 +142,7 @@ resource "kubernetes_config_map_v1" "settings" {
 		expectContains(t, w.state().JSON, "hashicorp/kubernetes")
 		w.switchTo(hawser(t))
 		w.expectEmptyPlan()
-		expectContains(t, w.state().JSON, tfcli.HawserSource)
+		expectContains(t, w.state().JSON, product.Address)
 	})
 }
 

@@ -14,6 +14,11 @@ func Propagation(kind *Kind) string {
 // RunOnce is the argument that keeps a Job from running again once its TTL has removed it.
 const RunOnce = "run_once"
 
+// Fleeting reports whether the cluster removes the object once it has run.
+func Fleeting(live object.Object) bool {
+	return live.Ref().GroupKind() == "Job.batch" && live.Get("spec", "ttlSecondsAfterFinished") != nil
+}
+
 // LabelledByTemplate reports whether the server gives an object of the kind
 // the labels of its pod template, when it has none of its own.
 func LabelledByTemplate(kind *Kind) bool {

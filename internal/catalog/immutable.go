@@ -26,7 +26,7 @@ func Immutables(groupKind string) []Immutable {
 // the object, so that an update must never delete one in order to re-create it.
 func HoldsData(groupKind string) bool {
 	switch groupKind {
-	case "Namespace", "CustomResourceDefinition.apiextensions.k8s.io", "PersistentVolumeClaim", "PersistentVolume":
+	case NamespaceKind, DefinitionKind, "PersistentVolumeClaim", "PersistentVolume":
 		return true
 	}
 	return false

@@ -17,11 +17,9 @@ import (
 	"k8s.io/client-go/util/cert"
 	"k8s.io/klog/v2"
 
+	"hawser.local/hawser/internal/product"
 	"hawser.local/hawser/internal/redact"
 )
-
-// Version is the provider's version, for the user agent. Set it before the first use.
-var Version = "dev"
 
 // maxInFlight bounds the requests to one cluster, open watches excepted.
 const maxInFlight = 64
@@ -70,7 +68,7 @@ func newClient(name string, to target, cloud *cloudLogin) (*Client, error) {
 	c := &Client{login: login, slots: make(gate, maxInFlight)}
 	c.endpoint = Endpoint{Name: name, URL: config.Host, Context: to.context, CADigest: caDigest(config), Login: c.login.description}
 
-	config.UserAgent = "hawser/" + Version
+	config.UserAgent = "hawser/" + product.Version
 	config.Dial = (&net.Dialer{Timeout: dialTimeout, KeepAlive: 30 * time.Second}).DialContext
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return wire{next} })
 	transport, err := login.transport(config)

@@ -12,6 +12,8 @@ import (
 	"testing/synctest"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"hawser.local/hawser/internal/product"
 )
 
 func TestPaths(t *testing.T) {
@@ -41,7 +43,7 @@ func TestRequestOnTheWire(t *testing.T) {
 	settings := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		equal(t, "request", r.Method+" "+r.RequestURI, "PATCH /k8s/c-1/api/v1/namespaces/shop/configmaps/a%3Fb?fieldManager=a%26b")
 		equal(t, "content type", r.Header.Get("Content-Type"), "application/apply-patch+yaml")
-		equal(t, "user agent", r.UserAgent(), "hawser/dev")
+		equal(t, "user agent", r.UserAgent(), "hawser/"+product.Version)
 		w.Header().Add("Warning", `299 - "first"`)
 		w.Header().Add("Warning", `299 - "a \"second\""`)
 		status(422, "Invalid", "no")(w, r)

@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -21,6 +19,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"hawser.local/hawser/internal/testcluster/proxy"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/cert"
@@ -128,38 +128,19 @@ func TestCADigestIgnoresLayout(t *testing.T) {
 	equal(t, "another CA is the same", digest(Settings{Host: host, ClusterCACertificate: clientPair().cert}) == inFile, false)
 }
 
-// tunnel is a proxy that leads only to the given server, and counts its uses.
-func tunnel(t *testing.T, to string) (string, *atomic.Int32) {
-	var uses atomic.Int32
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		uses.Add(1)
-		server, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(to, "https://"))
-		if err != nil {
-			t.Error(err)
-			return
-		}
-		client, _, _ := http.NewResponseController(w).Hijack()
-		_, _ = io.WriteString(client, "HTTP/1.1 200 OK\r\n\r\n")
-		go func() { _, _ = io.Copy(server, client) }()
-		_, _ = io.Copy(client, server)
-		_, _ = client.Close(), server.Close()
-	}))
-	t.Cleanup(proxy.Close)
-	return proxy.URL, &uses
-}
-
 func TestProxy(t *testing.T) {
 	settings := serve(t, echo)
-	first, firstUses := tunnel(t, *settings.Host)
-	second, secondUses := tunnel(t, *settings.Host)
-	t.Setenv("KUBE_PROXY_URL", first)
+	first, second := proxy.StartTunnel(*settings.Host), proxy.StartTunnel(*settings.Host)
+	t.Cleanup(first.Close)
+	t.Cleanup(second.Close)
+	t.Setenv("KUBE_PROXY_URL", first.URL)
 	sentBy(t, connect(t, settings))
-	settings.ProxyURL = second
+	settings.ProxyURL = second.URL
 	sentBy(t, connect(t, settings))
-	settings.ConfigPath = kubeconfigFor(t, *settings.Host, fmt.Sprintf("proxy-url: %q", first), "")
+	settings.ConfigPath = kubeconfigFor(t, *settings.Host, fmt.Sprintf("proxy-url: %q", first.URL), "")
 	sentBy(t, connect(t, settings))
-	equal(t, "uses of the variable's and the kubeconfig's proxy", firstUses.Load(), 2)
-	equal(t, "uses of the argument's proxy", secondUses.Load(), 1)
+	equal(t, "uses of the variable's and the kubeconfig's proxy", first.Uses.Load(), 2)
+	equal(t, "uses of the argument's proxy", second.Uses.Load(), 1)
 }
 
 // accepting lets in whoever has the token.

@@ -6,33 +6,15 @@ import (
 
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
+	"hawser.local/hawser/internal/catalog"
 	"hawser.local/hawser/internal/object"
 )
-
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 // systemManagers are the parts of Kubernetes that make objects, or write into others'.
 var systemManagers = []string{
 	"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "clusterrole-aggregation-controller",
 	"api-priority-and-fairness-config-producer-v1", "api-priority-and-fairness-config-consumer-v1",
 }
-
-// bookkeeping are the labels and annotations that the server or kubectl writes
-// under the author's name. In an object that records no owners, so do controllers.
-var bookkeeping = []object.Path{
-	{"metadata", "annotations", lastApplied},
-	{"metadata", "annotations", "deprecated.daemonset.template.generation"},
-	{"metadata", "annotations", "deployment.kubernetes.io/revision"},
-	{"metadata", "annotations", "pv.kubernetes.io/bind-completed"},
-	{"metadata", "annotations", "pv.kubernetes.io/bound-by-controller"},
-	{"metadata", "labels", "kubernetes.io/metadata.name"},
-}
-
-// IsBookkeeping reports whether the path is such a label or annotation.
-func IsBookkeeping(path object.Path) bool { return slices.ContainsFunc(bookkeeping, path.HasPrefix) }
-
-// jobLabels are what the server selects a Job's pods by, unless its selector is manual.
-var jobLabels = []string{"controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"}
 
 // Authored returns the part of a live object that its authors wrote, without
 // what admission and controllers put there. It holds the server's defaults,
@@ -42,7 +24,7 @@ func Authored(live object.Object, owner Owner) object.Object {
 	if root := rootOf(live, owner); len(root.stakes) > 0 {
 		authored = root.partBy(live, root.authors())
 	}
-	for _, path := range slices.Concat(bookkeeping, generated(live)) {
+	for _, path := range generated(live) {
 		if path.In(authored) == nil {
 			continue
 		}
@@ -51,10 +33,7 @@ func Authored(live object.Object, owner Owner) object.Object {
 			authored = authored.With(parent, nil)
 		}
 	}
-	if tolerations := authored.Items("spec", "tolerations"); live.Ref().GroupKind() == "Pod" && len(tolerations) > 0 {
-		authored = authored.With(object.Path{"spec", "tolerations"}, withoutAdmitted(tolerations))
-	}
-	return Canonical(named(authored, live.Ref()))
+	return Canonical(catalog.WithoutAdmitted(named(authored, live.Ref())))
 }
 
 func (p place) partBy(live object.Object, authors []*manager) object.Object {
@@ -67,15 +46,9 @@ func (p place) partBy(live object.Object, authors []*manager) object.Object {
 	return fields
 }
 
-// generated returns the places in this object that no author wrote, whoever owns them.
+// generated adds to the catalog's places the annotations that repeat a Secret's values.
 func generated(live object.Object) []object.Path {
-	var paths []object.Path
-	if live.Ref().GroupKind() == "Job.batch" && live.Get("spec", "manualSelector") != true {
-		paths = append(paths, object.Path{"spec", "selector"})
-		for _, key := range jobLabels {
-			paths = append(paths, object.Path{"metadata", "labels", key}, object.Path{"spec", "template", "metadata", "labels", key})
-		}
-	}
+	paths := catalog.Generated(live)
 	if IsSecret(live.Ref()) {
 		for _, key := range SecretCopies(live) {
 			paths = append(paths, object.Path{"metadata", "annotations", key})
@@ -118,29 +91,9 @@ func (s stake) ownsImage() bool {
 	return owns
 }
 
-// withoutAdmitted drops the tolerations that admission gives every pod. The
-// list is atomic, so ownership credits them to whoever wrote the others.
-func withoutAdmitted(tolerations []object.Object) any {
-	var kept []any
-	for _, toleration := range tolerations {
-		key := toleration.Text("key")
-		seconds, _ := toleration.Int("tolerationSeconds")
-		if seconds != 300 || key != "node.kubernetes.io/not-ready" && key != "node.kubernetes.io/unreachable" {
-			kept = append(kept, map[string]any(toleration))
-		}
-	}
-	if kept == nil {
-		return nil
-	}
-	return kept
-}
-
-// Automatic reports whether a program makes and keeps the object, so that
-// nobody would declare it: a controller owns it, Kubernetes itself made it, or
-// it is Helm's record of a release.
+// Automatic reports whether a program makes and keeps the object, so that nobody would declare it.
 func Automatic(live object.Object) bool {
-	ref := live.Ref()
-	if controllerOf(live) != "" || ref.GroupKind() == "ServiceAccount" && ref.Name == "default" || IsSecret(ref) && live["type"] == "helm.sh/release.v1" {
+	if controllerOf(live) != "" || catalog.Undeclared(live) {
 		return true
 	}
 	root := rootOf(live, Owner{})
@@ -152,7 +105,7 @@ func Automatic(live object.Object) bool {
 // LastApplied returns the document that `kubectl apply` was given, in its
 // author's spelling, if nobody has written anything else. Otherwise it is nil.
 func LastApplied(live object.Object, owner Owner) object.Object {
-	applied, err := object.Decode([]byte(live.Text("metadata", "annotations", lastApplied)))
+	applied, err := object.Decode([]byte(live.Text("metadata", "annotations", catalog.LastApplied)))
 	authors := rootOf(live, owner).authors()
 	if err != nil || applied.Ref() != live.Ref() || len(authors) != 1 || authors[0].name != "kubectl-client-side-apply" {
 		return nil

@@ -9,6 +9,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"hawser.local/hawser/internal/catalog"
 	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/readiness"
@@ -16,7 +17,7 @@ import (
 
 func finalizersOf(o object.Object) []string {
 	names := textsAt(o, "metadata", "finalizers")
-	if o.Ref().GroupKind() == "Namespace" {
+	if o.Ref().GroupKind() == catalog.NamespaceKind {
 		names = append(names, textsAt(o, "spec", "finalizers")...)
 	}
 	return names
@@ -61,7 +62,7 @@ func (e *Engine) removeFinalizers(ctx context.Context, live object.Object) error
 // namespaceFinalizersToKeep keeps "kubernetes" until the namespace is known to
 // be empty. Objects left behind would come back with the next of its name.
 func namespaceFinalizersToKeep(live object.Object) (kept []string, changed bool) {
-	if live.Ref().GroupKind() != "Namespace" {
+	if live.Ref().GroupKind() != catalog.NamespaceKind {
 		return nil, false
 	}
 	emptied := readiness.Goal{Conditions: []readiness.Condition{

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"hawser.local/hawser/internal/catalog"
 	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/redact"
@@ -36,7 +37,7 @@ func (e *Engine) explainLingering(ctx context.Context, live object.Object, blind
 	defer cancel()
 	cause := sentences(heldBy(live), blindness)
 	if blindness == "" {
-		if live.Ref().GroupKind() == "Namespace" {
+		if live.Ref().GroupKind() == catalog.NamespaceKind {
 			cause += e.namespaceObstacles(ctx, live)
 		}
 		cause += section("Recent events:", notable(e.events(ctx, live), cause))

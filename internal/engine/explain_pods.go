@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/readiness"
 )
@@ -76,7 +73,7 @@ func (e *Engine) troubledPods(ctx context.Context, live object.Object) []trouble
 		if !ours {
 			continue
 		}
-		p := troubledPod{pod: pod, current: ownerIsCurrent && hasLatestTemplate(live, pod)}
+		p := troubledPod{pod: pod, current: ownerIsCurrent && readiness.HasLatestTemplate(live, pod)}
 		p.Trouble, _ = readiness.PodTrouble(pod)
 		if p.Pulling && !p.Certain && p.current && !askedEvents {
 			// One pod speaks for the rest, as they have the same images.
@@ -90,33 +87,12 @@ func (e *Engine) troubledPods(ctx context.Context, live object.Object) []trouble
 
 // selected lists the objects of a kind that match a workload's selector.
 func (e *Engine) selected(ctx context.Context, workload object.Object, apiVersion, kind string) []object.Object {
-	selector, ok := selectorOf(workload)
+	selector, ok := readiness.PodSelector(workload)
 	if !ok {
 		return nil
 	}
 	in := object.Ref{APIVersion: apiVersion, Kind: kind, Namespace: workload.Ref().Namespace}
 	return e.firstPage(ctx, in, url.Values{"labelSelector": {selector}})
-}
-
-// selectorOf spells the selector of a workload's pods, if it has one.
-func selectorOf(workload object.Object) (string, bool) {
-	fields := workload.Map("spec", "selector")
-	switch workload.Ref().GroupKind() {
-	case "Deployment.apps", "DaemonSet.apps", "StatefulSet.apps", "ReplicaSet.apps", "Job.batch":
-	case "ReplicationController":
-		fields = object.Object{"matchLabels": map[string]any(fields)}
-	default:
-		return "", false
-	}
-	var written metav1.LabelSelector
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &written) != nil {
-		return "", false
-	}
-	selector, err := metav1.LabelSelectorAsSelector(&written)
-	if err != nil {
-		return "", false
-	}
-	return selector.String(), true
 }
 
 // podOwners maps the uid of each controller of a workload's pods to whether it
@@ -129,14 +105,10 @@ func (e *Engine) podOwners(ctx context.Context, workload object.Object) map[stri
 	for _, set := range e.selected(ctx, workload, "apps/v1", "ReplicaSet") {
 		if controllerOf(set) == workload.UID() {
 			// The revision cannot tell: it stays that of the old set while that is scaled or emptied.
-			owners[set.UID()] = equal(templateOf(set), templateOf(workload))
+			owners[set.UID()] = equal(readiness.Template(set), readiness.Template(workload))
 		}
 	}
 	return owners
-}
-
-func templateOf(workload object.Object) object.Object {
-	return workload.Map("spec", "template").With(object.Path{"metadata", "labels", "pod-template-hash"}, nil)
 }
 
 func controllerOf(o object.Object) string {
@@ -146,17 +118,4 @@ func controllerOf(o object.Object) string {
 		}
 	}
 	return ""
-}
-
-func hasLatestTemplate(workload, pod object.Object) bool {
-	observed := workload.Get("status", "observedGeneration") == workload.Get("metadata", "generation")
-	switch labels := pod.Map("metadata", "labels"); workload.Ref().Kind {
-	case "Deployment":
-		return observed
-	case "StatefulSet":
-		return observed && labels.Text("controller-revision-hash") == workload.Text("status", "updateRevision")
-	case "DaemonSet":
-		return labels.Text("pod-template-generation") == workload.Text("metadata", "annotations", "deprecated.daemonset.template.generation")
-	}
-	return true
 }

@@ -15,6 +15,7 @@ import (
 
 	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/object"
+	"hawser.local/hawser/internal/readiness"
 	"hawser.local/hawser/internal/redact"
 )
 
@@ -163,7 +164,7 @@ func (c *logCursor) advance(text string, report func(string)) {
 // JobPods yields the pods of a Job.
 func (e *Engine) JobPods(ctx context.Context, job object.Object) iter.Seq2[object.Object, error] {
 	return func(yield func(object.Object, error) bool) {
-		selector, _ := selectorOf(job)
+		selector, _ := readiness.PodSelector(job)
 		for pod, err := range e.List(ctx, Selection{APIVersion: "v1", Kind: "Pod", Namespace: job.Ref().Namespace, Labels: selector}) {
 			if (err != nil || controllerOf(pod) == job.UID()) && !yield(pod, err) {
 				return

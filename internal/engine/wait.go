@@ -170,23 +170,5 @@ func (w *waiter) failure(ctx context.Context, culprit *troubledPod, timedOut boo
 	if !w.gone && blindness == "" {
 		cause = w.engine.explain(ctx, w.last, w.verdict.Reason, culprit)
 	}
-	return &WaitError{Ref: w.last.Ref(), Summary: shortfall(w.last.Ref(), w.goal), Cause: redact.Text(cause), TimedOut: timedOut}
-}
-
-// shortfalls say, for each kind, what it means not to be ready.
-var shortfalls = map[string]string{
-	"Deployment.apps":           "did not roll out",
-	"DaemonSet.apps":            "did not roll out",
-	"StatefulSet.apps":          "did not roll out",
-	"Job.batch":                 "did not complete",
-	"Service":                   "did not get an address",
-	"Ingress.networking.k8s.io": "did not get an address",
-	"PersistentVolumeClaim":     "was not bound",
-}
-
-func shortfall(ref object.Ref, goal readiness.Goal) string {
-	if text, ok := shortfalls[ref.GroupKind()]; ok && len(goal.Phases)+len(goal.Conditions)+len(goal.Fields) == 0 {
-		return ref.String() + " " + text
-	}
-	return ref.String() + " did not become ready"
+	return &WaitError{Ref: w.last.Ref(), Summary: w.goal.Shortfall(w.last.Ref()), Cause: redact.Text(cause), TimedOut: timedOut}
 }

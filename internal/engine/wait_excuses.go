@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/singleflight"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"hawser.local/hawser/internal/catalog"
 	"hawser.local/hawser/internal/cluster"
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/readiness"
@@ -60,9 +61,7 @@ func (e *Engine) promisesStatus(ctx context.Context, ref object.Ref) (promised, 
 	if err != nil {
 		return false, false
 	}
-	definition, err := e.Get(ctx, object.Ref{
-		APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition", Name: resource.Plural + "." + ref.Group(),
-	})
+	definition, err := e.Get(ctx, catalog.Definition(resource.Plural, ref.Group()))
 	if apierrors.IsForbidden(err) {
 		return e.publishesStatus(ctx, resource)
 	}

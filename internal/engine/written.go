@@ -97,7 +97,7 @@ func (e *Engine) customBody(ctx context.Context, ref object.Ref) *catalog.Struct
 		if err != nil {
 			return anyKind
 		}
-		definition, _ := e.Get(ctx, object.Ref{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition", Name: resource.Plural + "." + ref.Group()})
+		definition, _ := e.Get(ctx, catalog.Definition(resource.Plural, ref.Group()))
 		for _, version := range definition.Items("spec", "versions") {
 			if strings.HasSuffix(ref.APIVersion, "/"+version.Text("name")) {
 				return defaultsIn(version.Map("schema", "openAPIV3Schema"))

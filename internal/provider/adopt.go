@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"hawser.local/hawser/internal/product"
 	"hawser.local/hawser/internal/resource"
 	"hawser.local/hawser/internal/value"
 )
@@ -88,7 +89,7 @@ func (s *Server) MoveResourceState(ctx context.Context, request *tfprotov6.MoveR
 	response.Diagnostics = s.manage(ctx, request.TargetTypeName, func(x *exchange, managed resource.Managed, t *value.Type) (err error) {
 		source := resource.Source{TypeName: request.SourceTypeName, Instance: resource.Instance{Private: request.SourcePrivate}}
 		// OpenTofu sends only the last part of the address.
-		if path.Base(request.SourceProviderAddress) == path.Base(Address) {
+		if path.Base(request.SourceProviderAddress) == path.Base(product.Address) {
 			source.Type = resources()[request.SourceTypeName]
 		}
 		if source.State, err = open(source.Type, request.SourceSchemaVersion, request.SourceState); err != nil {

@@ -10,14 +10,10 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"hawser.local/hawser/internal/product"
 	"hawser.local/hawser/internal/redact"
 	"hawser.local/hawser/internal/resource"
 	"hawser.local/hawser/internal/value"
 )
-
-// Address is the provider's source address.
-const Address = product.Address
 
 // Server is the provider.
 type Server struct {

@@ -2,24 +2,12 @@ package readiness
 
 import (
 	"slices"
-	"strings"
 
+	"hawser.local/hawser/internal/catalog"
 	"hawser.local/hawser/internal/object"
 )
 
-// builtInGroups are the API server's own groups under k8s.io. That domain also
-// holds custom resources, such as those of gateway.networking.k8s.io.
-var builtInGroups = []string{
-	"admissionregistration", "apiextensions", "apiregistration", "authentication", "authorization",
-	"certificates", "coordination", "discovery", "events", "flowcontrol.apiserver", "internal.apiserver",
-	"networking", "node", "rbac.authorization", "resource", "scheduling", "storage", "storagemigration",
-}
-
-// isCustom relies on the rule that a custom resource's group contains a dot.
-func isCustom(o object.Object) bool {
-	group := o.Ref().Group()
-	return strings.Contains(group, ".") && !slices.Contains(builtInGroups, strings.TrimSuffix(group, ".k8s.io"))
-}
+func isCustom(o object.Object) bool { return !catalog.Builtin(o.Ref().Group()) }
 
 // summaryConditions sum up a custom resource. The first that it has decides.
 var summaryConditions = []string{"Ready", "Available", "Programmed", "Succeeded", "Healthy", "Established"}

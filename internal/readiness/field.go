@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"hawser.local/hawser/internal/object"
@@ -17,10 +16,10 @@ type FieldMatch struct {
 	pattern *regexp.Regexp
 }
 
-// NewFieldMatch takes a path as ParsePath reads it, and either an unanchored
+// NewFieldMatch takes a path as object.ParsePath reads it, and either an unanchored
 // regular expression or "*", which accepts any value.
 func NewFieldMatch(path, pattern string) (FieldMatch, error) {
-	steps, err := ParsePath(path)
+	steps, err := object.ParsePath(path)
 	if err != nil {
 		return FieldMatch{}, err
 	}
@@ -61,36 +60,4 @@ func spell(value any) string {
 	}
 	text, _ := json.Marshal(value) // It was decoded from JSON.
 	return string(text)
-}
-
-// pathStep matches .name, [0] or ["key"].
-const pathStep = `^\s*(?:\.\s*([\pL_][\pL\pN_-]*)|\[\s*(\d+)\s*\]|\[\s*("(?:[^"\\]|\\.)*")\s*\])\s*`
-
-// ParsePath reads a path such as `a.b[0]["k"]` into its steps: a string for a
-// field or key, and an int for an index.
-func ParsePath(path string) ([]any, error) {
-	step := regexp.MustCompile(pathStep)
-	var steps []any
-	for rest := "." + path; rest != ""; {
-		match := step.FindStringSubmatch(rest)
-		if match == nil {
-			return nil, badPath(path)
-		}
-		var next any = match[1]
-		var err error
-		if match[2] != "" {
-			next, err = strconv.Atoi(match[2])
-		} else if match[3] != "" {
-			next, err = strconv.Unquote(match[3])
-		}
-		if err != nil {
-			return nil, badPath(path)
-		}
-		steps, rest = append(steps, next), rest[len(match[0]):]
-	}
-	return steps, nil
-}
-
-func badPath(path string) error {
-	return fmt.Errorf(`%q is not a field path: write it like status.conditions[0].type or metadata.labels["app.kubernetes.io/name"], with no wildcard`, path)
 }

@@ -29,7 +29,17 @@ type Condition struct {
 
 // IsZero reports whether the goal asks for nothing but existence.
 func (g Goal) IsZero() bool {
-	return !g.Ready && len(g.Phases)+len(g.Conditions)+len(g.Fields) == 0
+	return !g.Ready && !g.isParticular()
+}
+
+func (g Goal) isParticular() bool { return len(g.Phases)+len(g.Conditions)+len(g.Fields) > 0 }
+
+// Shortfall says that an object did not meet the goal, as in "Deployment shop/web did not roll out".
+func (g Goal) Shortfall(ref object.Ref) string {
+	if text := rules[ref.GroupKind()].shortfall; text != "" && !g.isParticular() {
+		return ref.String() + " " + text
+	}
+	return ref.String() + " did not become ready"
 }
 
 // Judge says whether the object meets the goal.
@@ -56,8 +66,8 @@ func (g Goal) firstUnmet(o object.Object) Verdict {
 		return unobserved(o)
 	}
 	var verdicts []Verdict
-	if g.Ready && (!g.Lenient || o.Ref().GroupKind() != "Ingress.networking.k8s.io") {
-		verdicts = append(verdicts, ruleFor(o)(o))
+	if own := ruleFor(o); g.Ready && (!g.Lenient || !own.optional) {
+		verdicts = append(verdicts, own.judge(o))
 	}
 	if len(g.Phases) > 0 {
 		verdicts = append(verdicts, inPhase(o, g.Phases...))

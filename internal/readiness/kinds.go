@@ -6,29 +6,41 @@ import (
 	"hawser.local/hawser/internal/object"
 )
 
-type rule func(object.Object) Verdict
+// rule is how the objects of a kind become ready.
+type rule struct {
+	judge func(object.Object) Verdict
+	// shortfall says what it means not to be ready, if there are better words than those.
+	shortfall string
+	// optional is set where a cluster often has no controller for the kind, and nothing shows it.
+	optional bool
+}
+
+const (
+	noRollout = "did not roll out"
+	noAddress = "did not get an address"
+)
 
 // rules holds the built-in kinds that are not ready as soon as they exist.
 var rules = map[string]rule{
-	"Deployment.apps":                   deployment,
-	"DaemonSet.apps":                    daemonSet,
-	"StatefulSet.apps":                  statefulSet,
-	"ReplicaSet.apps":                   replicaSet,
-	"ReplicationController":             replicationController,
-	"Job.batch":                         job,
-	"Pod":                               pod,
-	"Service":                           service,
-	"Ingress.networking.k8s.io":         loadBalancer,
-	"PersistentVolumeClaim":             claim,
-	"PersistentVolume":                  volume,
-	"Namespace":                         namespace,
-	"ResourceQuota":                     quota,
-	"Secret":                            secret,
-	"Node":                              Condition{Type: "Ready"}.judge,
-	"APIService.apiregistration.k8s.io": Condition{Type: "Available"}.judge,
+	"Deployment.apps":           {judge: deployment, shortfall: noRollout},
+	"DaemonSet.apps":            {judge: daemonSet, shortfall: noRollout},
+	"StatefulSet.apps":          {judge: statefulSet, shortfall: noRollout},
+	"ReplicaSet.apps":           {judge: replicaSet},
+	"ReplicationController":     {judge: replicationController},
+	"Job.batch":                 {judge: job, shortfall: "did not complete"},
+	"Pod":                       {judge: pod},
+	"Service":                   {judge: service, shortfall: noAddress},
+	"Ingress.networking.k8s.io": {judge: loadBalancer, shortfall: noAddress, optional: true},
+	"PersistentVolumeClaim":     {judge: claim, shortfall: "was not bound"},
+	"PersistentVolume":          {judge: volume},
+	"Namespace":                 {judge: namespace},
+	"ResourceQuota":             {judge: quota},
+	"Secret":                    {judge: secret},
+	"Node":                      {judge: Condition{Type: "Ready"}.judge},
 
-	"CustomResourceDefinition.apiextensions.k8s.io": definition,
-	"CertificateSigningRequest.certificates.k8s.io": signingRequest,
+	"APIService.apiregistration.k8s.io":             {judge: Condition{Type: "Available"}.judge},
+	"CustomResourceDefinition.apiextensions.k8s.io": {judge: definition},
+	"CertificateSigningRequest.certificates.k8s.io": {judge: signingRequest},
 }
 
 func ruleFor(o object.Object) rule {
@@ -36,9 +48,9 @@ func ruleFor(o object.Object) rule {
 		return own
 	}
 	if isCustom(o) {
-		return custom
+		return rule{judge: custom}
 	}
-	return func(object.Object) Verdict { return ready }
+	return rule{judge: func(object.Object) Verdict { return ready }}
 }
 
 func service(o object.Object) Verdict {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"hawser.local/hawser/internal/catalog"
 	"hawser.local/hawser/internal/engine"
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/readiness"
@@ -119,7 +120,7 @@ func isHidden(path object.Path, outline object.Object) bool {
 // noteworthy returns an addition without the labels and annotations that are
 // ignored, and without write-only fields. It is nil if nothing is left.
 func (s *Session) noteworthy(path object.Path, added any, hidden object.Object) any {
-	if isHidden(path, hidden) || s.ignores(path) || engine.IsBookkeeping(path) {
+	if isHidden(path, hidden) || s.ignores(path) || catalog.IsBookkeeping(path) {
 		return nil
 	}
 	fields, isMap := added.(map[string]any)

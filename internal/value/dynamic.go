@@ -21,6 +21,39 @@ func (d Dynamic) With(v any) any {
 	return Dynamic{Type: infer(v, d.Type), Value: v}
 }
 
+// Listed is NewDynamic, but makes a list of each tuple whose elements have one
+// type. Terraform stores and parses a tuple's type once for each element.
+func Listed(v any) any {
+	if v == nil {
+		return nil
+	}
+	return Dynamic{Type: infer(v, nil).listed(), Value: v}
+}
+
+// listed changes a type that infer has just made.
+func (t *Type) listed() *Type {
+	for name, attribute := range t.attributes {
+		t.attributes[name] = attribute.listed()
+	}
+	for i, item := range t.items {
+		t.items[i] = item.listed()
+	}
+	if len(t.items) == 0 || !t.items[0].isConcrete() || slices.ContainsFunc(t.items[1:], func(item *Type) bool { return !Equal(item, t.items[0]) }) {
+		return t
+	}
+	return &Type{kind: kindList, element: t.items[0]}
+}
+
+// isConcrete is false for the type of a value that holds a null, which no list's element may have.
+func (t *Type) isConcrete() bool {
+	for _, attribute := range t.attributes {
+		if !attribute.isConcrete() {
+			return false
+		}
+	}
+	return t.kind != kindDynamic && !slices.ContainsFunc(t.items, func(item *Type) bool { return !item.isConcrete() })
+}
+
 // Step returns the step into the named part of a map or object, and that part.
 func (d Dynamic) Step(name string) (step any, part Dynamic) {
 	entries, _ := d.Value.(Object)

@@ -148,6 +148,26 @@ func TestAChangedValueKeepsItsTypeWhereItFits(t *testing.T) {
 	}
 }
 
+func TestTuplesOfOneTypeAreListed(t *testing.T) {
+	for text, want := range map[string]string{
+		`[1, 2]`:                    `["list","number"]`,
+		`{"a": [["x"], ["y", ""]]}`: `["object",{"a":["list",["list","string"]]}]`,
+		`[{"a": 1}, {"a": 2}]`:      `["list",["object",{"a":"number"}]]`,
+		`[{"a": 1}, {"b": 2}]`:      `["tuple",[["object",{"a":"number"}],["object",{"b":"number"}]]]`,
+		`[1, "1"]`:                  `["tuple",["number","string"]]`,
+		`[{"a": [null]}]`:           `["tuple",[["object",{"a":["tuple",["dynamic"]]}]]]`,
+		`[]`:                        `["tuple",[]]`,
+	} {
+		v, err := ParseJSON([]byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := json.Marshal(Listed(v).(Dynamic).Type.spec()); string(got) != want {
+			t.Errorf("%s has the type %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestPaths(t *testing.T) {
 	path := Path{"spec", 0, "limits", Key("a.b")}
 	if got := path.String(); got != `spec[0].limits["a.b"]` {

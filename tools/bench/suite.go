@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"hawser.local/hawser/internal/documents"
+	"hawser.local/hawser/internal/product"
 	"hawser.local/hawser/internal/testcluster"
 	"hawser.local/hawser/internal/testcluster/tfcli"
 )
@@ -38,7 +39,7 @@ type configurations map[string][]string
 
 // dropIn is a configuration for the providers that have the incumbent's schema.
 func dropIn(names ...string) configurations {
-	return configurations{subject: names, "incumbent": names, "nothing": names}
+	return configurations{subject: names, incumbent: names, floor: names}
 }
 
 func (c configurations) and(contender string, names ...string) configurations {
@@ -58,7 +59,7 @@ var usual = []workload{
 	{name: "maps", size: 1000, perGroup: 1, files: dropIn("maps.tf")},
 	{name: "manifests", size: 50, perGroup: 2, scenery: operators, files: dropIn("objects.tf", "manifests.tf").and("alekc", "objects.tf", "kubectl.tf")},
 	{name: "stack", size: 10, input: stack, files: configurations{subject: {bundleFile}, "alekc": {"kubectl_files.tf"}, "kubectl": {}}},
-	{name: "bundle", size: 1000, input: perItem(smallMap), files: configurations{subject: {bundleFile}, "incumbent": {"maps.tf"}}},
+	{name: "bundle", size: 1000, input: perItem(smallMap), files: configurations{subject: {bundleFile}, incumbent: {"maps.tf"}}},
 	{name: "big-bundle", size: 10_000, input: perItem(smallMap), files: configurations{subject: {bundleFile}}},
 }
 
@@ -74,12 +75,12 @@ var wide = []workload{
 	{name: "big-pods", size: 10, perGroup: 1, files: dropIn("pods.tf")},
 	{name: "fleet", size: 300, perGroup: 1, files: configurations{subject: {"fleet.tf"}},
 		settings: `clusters = { for i in range(10) : "cluster-${i}" => local.connection }`},
-	{name: "import", size: 300, perGroup: 1, scenery: perItem(smallMap), files: configurations{subject: {"import.tf"}, "incumbent": {"import.tf"}},
+	{name: "import", size: 300, perGroup: 1, scenery: perItem(smallMap), files: configurations{subject: {"import.tf"}, incumbent: {"import.tf"}},
 		steps: []step{{"create", "1", steps[0].args, " N imported, 0 added, 0 changed"}}},
-	{name: "reads", size: 100, scenery: perItem(smallMap), files: configurations{subject: {"reads.tf"}, "incumbent": {"reads.tf"}}, steps: steps[:2]},
-	{name: "functions", size: 300, files: configurations{subject: {"functions.tf"}, "incumbent": {"functions.tf"}}, steps: steps[:2]},
-	{name: "waits", size: 20, input: slowApps, level: testcluster.Full, flags: []string{"-parallelism=20"},
-		files: configurations{subject: {"slow.tf"}, "incumbent": {"slow.tf"}, direct: {}}, steps: []step{steps[0], steps[3]}},
+	{name: "reads", size: 100, scenery: perItem(smallMap), files: configurations{subject: {"reads.tf"}, incumbent: {"reads.tf"}}, steps: steps[:2]},
+	{name: "functions", size: 300, files: configurations{subject: {"functions.tf"}, incumbent: {"functions.tf"}}, steps: steps[:2]},
+	{name: "waits", size: 20, input: slowApps, level: testcluster.Full, flags: []string{"-parallelism=1000"},
+		files: configurations{subject: {"slow.tf"}, incumbent: {"slow.tf"}, direct: {}}, steps: []step{steps[0], steps[3]}},
 	{name: "bundle-waits", size: 20, input: slowApps, level: testcluster.Full, flags: []string{"-var=wait=true"},
 		files: configurations{subject: {bundleFile}, direct: {}}, steps: []step{steps[0], steps[3]}},
 }
@@ -96,21 +97,24 @@ type contender struct {
 	get       func(ctx context.Context, dir string) (tfcli.Provider, error)
 }
 
-// subject names the contender that the others' times are relative to.
-const subject = "hawser"
+const (
+	subject   = "hawser" // The others' times are relative to this one's.
+	incumbent = "incumbent"
+	floor     = "nothing"
+)
 
 var contenders = []contender{
 	{name: subject, localName: "kubernetes", get: tfcli.Hawser},
-	{name: "incumbent", localName: "kubernetes", get: published(tfcli.Incumbent)},
+	{name: incumbent, localName: "kubernetes", get: published(tfcli.Incumbent)},
 	{name: "alekc", localName: "kubectl", settings: "load_config_file = false", get: published(tfcli.Kubectl)},
 	{name: "kubectl", get: kubectlProgram},
 	{name: direct, get: func(context.Context, string) (tfcli.Provider, error) { return tfcli.Provider{}, nil }},
-	{name: "nothing", localName: "kubernetes", get: buildNothing},
+	{name: floor, localName: "kubernetes", get: buildNothing},
 }
 
 func buildNothing(ctx context.Context, dir string) (tfcli.Provider, error) {
 	binary, err := tfcli.Build(ctx, tfcli.Module+"/tools/bench/nothing", dir)
-	return tfcli.Provider{Source: tfcli.HawserSource, Version: "0.0.1", Binary: binary}, err
+	return tfcli.Provider{Source: product.Address, Version: "0.0.1", Binary: binary}, err
 }
 
 func published(get func(context.Context) (tfcli.Provider, error)) func(context.Context, string) (tfcli.Provider, error) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"hawser.local/hawser/internal/catalog"
 	"hawser.local/hawser/internal/engine"
 	"hawser.local/hawser/internal/resource"
 	"hawser.local/hawser/internal/value"
@@ -180,7 +181,7 @@ func (r *run) settle(k key, watch *watch, waitAnyway bool) error {
 	r.call.ServerWarnings(live.Ref(), result.Warnings)
 	written := &record{
 		shown: value.Text(r.objects[string(k)]), APIVersion: live.Text("apiVersion"), UID: live.UID(),
-		Fleeting: k.groupKind() == "Job.batch" && live.Get("spec", "ttlSecondsAfterFinished") != nil,
+		Fleeting: catalog.Fleeting(live),
 	}
 	if m.origin != writeOnly {
 		written.Baseline = result.Baseline

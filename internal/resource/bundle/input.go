@@ -171,7 +171,7 @@ func (in *input) manifests(v any) ([]documents.Document, error) {
 // identityKnown also asks for what decides the identity of other objects, or whether this one is left out.
 func identityKnown(o object.Object) bool {
 	paths := []value.Path{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}}
-	if o.Ref().GroupKind() == definitionKind {
+	if o.Ref().GroupKind() == catalog.DefinitionKind {
 		paths = append(paths, value.Path{"spec", "scope"}, value.Path{"spec", "group"}, value.Path{"spec", "names", "kind"})
 	}
 	return !value.IsUnknown(o.Get("metadata", "annotations", "helm.sh/hook")) &&
@@ -182,8 +182,8 @@ func identityKnown(o object.Object) bool {
 func definedScopes(found []documents.Document) map[string]bool {
 	namespaced := map[string]bool{}
 	for _, d := range found {
-		if d.Object.Ref().GroupKind() == definitionKind {
-			namespaced[definedKind(d.Object)] = d.Object.Text("spec", "scope") != "Cluster"
+		if d.Object.Ref().GroupKind() == catalog.DefinitionKind {
+			namespaced[catalog.DefinedKind(d.Object)] = d.Object.Text("spec", "scope") != "Cluster"
 		}
 	}
 	return namespaced

@@ -83,16 +83,16 @@ func (p *planning) preview() error {
 func (v *preview) sample(due []key) map[key]bool {
 	isNew := func(k key) bool { return v.in.members[k] != nil && v.Records[k] == nil }
 	// A definition is slow to check, and its objects cannot be until it is written.
-	skipped := map[string]bool{definitionKind: true}
+	skipped := map[string]bool{catalog.DefinitionKind: true}
 	for _, k := range due {
-		if k.groupKind() == definitionKind {
-			skipped[definedKind(v.in.object(k))] = true
+		if k.groupKind() == catalog.DefinitionKind {
+			skipped[catalog.DefinedKind(v.in.object(k))] = true
 		}
 	}
 	turn, counts := map[key]int{}, map[string]int{}
 	for _, k := range due {
 		m := v.in.members[k]
-		if m.known && m.origin != writeOnly && !skipped[k.groupKind()] && !isNew(key(namespaceKind+"/"+k.ref().Namespace)) {
+		if m.known && m.origin != writeOnly && !skipped[k.groupKind()] && !isNew(key(catalog.NamespaceKind+"/"+k.ref().Namespace)) {
 			turn[k] = counts[k.groupKind()]
 			counts[k.groupKind()]++
 		}
@@ -114,7 +114,7 @@ func (v *preview) create(k key, check bool) error {
 	var forecast engine.Forecast
 	if check {
 		forecast = v.target.CheckCreate(v.call, engine.Creation{Owner: owner, Desired: v.desired(k)})
-	} else if k.groupKind() == definitionKind {
+	} else if k.groupKind() == catalog.DefinitionKind {
 		// An error is the apply's to report.
 		if live, _ := v.target.Get(v.call, v.in.object(k).Ref()); live != nil {
 			forecast.Doubt = &engine.ExistsError{Live: live}

@@ -52,7 +52,7 @@ func (l *ledger) leaving(seen sightings, want *wantedSet) departure {
 			d.kept[k], survivors = "it does not carry the bundle's stamp", append(survivors, k)
 		case isKept(live):
 			d.kept[k], survivors = "it is annotated to be kept", append(survivors, k)
-		case k.groupKind() == namespaceKind || k.groupKind() == definitionKind:
+		case k.groupKind() == catalog.NamespaceKind || k.groupKind() == catalog.DefinitionKind:
 			holders = append(holders, k)
 		default:
 			d.doomed = append(d.doomed, k)
@@ -64,8 +64,8 @@ func (l *ledger) leaving(seen sightings, want *wantedSet) departure {
 	}
 	for _, k := range holders {
 		held := inNamespace[k.ref().Name]
-		if k.groupKind() == definitionKind {
-			held = ofKind[definedKind(seen[k])]
+		if k.groupKind() == catalog.DefinitionKind {
+			held = ofKind[catalog.DefinedKind(seen[k])]
 		}
 		if held != "" {
 			d.kept[k] = "it still holds " + held.String()

@@ -10,7 +10,6 @@ import (
 	"hawser.local/hawser/internal/catalog"
 	"hawser.local/hawser/internal/engine"
 	"hawser.local/hawser/internal/object"
-	"hawser.local/hawser/internal/readiness"
 	"hawser.local/hawser/internal/resource"
 	"hawser.local/hawser/internal/value"
 )
@@ -62,7 +61,7 @@ func options(state value.Object) (resource.Options, error) {
 	var err error
 	o.Goal, err = resource.Goal(wait, path)
 	for i, field := range value.Texts(state["computed_fields"]) {
-		steps, pathErr := readiness.ParsePath(field)
+		steps, pathErr := object.ParsePath(field)
 		if pathErr != nil {
 			err = errors.Join(err, resource.Invalid(value.Path{"computed_fields", i}, "%v.", pathErr))
 			continue

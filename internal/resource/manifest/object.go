@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"hawser.local/hawser/internal/catalog"
 	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/resource"
 	"hawser.local/hawser/internal/value"
@@ -25,10 +26,13 @@ func SuitCLI(release string) { specAsText.Store(strings.HasPrefix(release, "1.9.
 
 // show returns the `object` attribute of a live object.
 func show(live object.Object) value.Object {
+	live = catalog.WithoutSchemas(live)
 	shown, metadata := value.Object{}, value.Object{}
 	for _, name := range bodyParts {
 		value.Put(shown, name, live[name])
 	}
+	value.Put(shown, "spec", value.Listed(live["spec"]))
+	value.Put(shown, "status", value.Listed(live["status"]))
 	for _, name := range metadataParts {
 		value.Put(metadata, name, live.Get("metadata", name))
 	}

@@ -43,7 +43,7 @@ var schema = resource.NewSchema(func() *tfprotov6.Schema {
 // are sensitive: the parts that may repeat one are marked as a whole.
 func objectAttribute() *tfprotov6.SchemaAttribute {
 	text := func(name string) *tfprotov6.SchemaAttribute { return resource.Computed(name, tftypes.String, "") }
-	return resource.Nested(resource.Computed("object", nil, "The object as the cluster has it. Read its other top-level fields from `manifest`."),
+	return resource.Nested(resource.Computed("object", nil, "The object as the cluster has it. Read its other top-level fields, and a CRD's schemas, from `manifest`."),
 		text("apiVersion"), text("kind"),
 		resource.Nested(resource.Computed("metadata", nil, ""),
 			text("name"), text("namespace"), text("generateName"), text("uid"), text("resourceVersion"), text("creationTimestamp"),

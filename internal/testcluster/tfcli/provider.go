@@ -16,9 +16,6 @@ import (
 // Module is the import path of this module, and so of the provider's main package.
 const Module = "hawser.local/hawser"
 
-// HawserSource is Hawser's source address.
-const HawserSource = product.Address
-
 // Provider is a plugin that a workspace can use.
 type Provider struct {
 	Source  string // The full address, host included. Its last part is the local name.
@@ -31,7 +28,7 @@ type Provider struct {
 // Hawser builds this checkout's provider into dir.
 func Hawser(ctx context.Context, dir string) (Provider, error) {
 	binary, err := Build(ctx, Module, dir)
-	return Provider{Source: HawserSource, Version: product.Version, Binary: binary}, err
+	return Provider{Source: product.Address, Version: product.Version, Binary: binary}, err
 }
 
 // Incumbent returns hashicorp/kubernetes. Always configure it: with an empty

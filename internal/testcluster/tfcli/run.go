@@ -23,6 +23,7 @@ type Result struct {
 	Stderr   string
 	ExitCode int // -1 if it did not start, or was killed.
 	Elapsed  time.Duration
+	CPU      time.Duration // That of its providers included.
 }
 
 // Text returns all that was printed, with the wrapping of diagnostics undone.
@@ -50,11 +51,11 @@ func (w *Workspace) Run(ctx context.Context, args ...string) (Result, error) {
 
 	start := time.Now()
 	err := child.Run(cmd)
-	result := Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode(), time.Since(start)}
+	result := Result{Stdout: stdout.String(), Stderr: stderr.String(), ExitCode: cmd.ProcessState.ExitCode(), Elapsed: time.Since(start)}
 	if err != nil {
 		return result, fmt.Errorf("%s %s: %w\n%s", filepath.Base(w.program), strings.Join(args, " "), err, result.Text())
 	}
-	w.initialized = true
+	w.initialized, result.CPU = true, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()
 	return result, nil
 }
 

@@ -10,12 +10,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
+	"hawser.local/hawser/internal/product"
 	"hawser.local/hawser/internal/provider"
 )
 
 func main() {
 	_ = os.Setenv("TF_LOG_SDK", "off") // As Hawser does: the library's trace is no part of the floor.
-	err := tf6server.Serve(provider.Address, func() tfprotov6.ProviderServer { return nothing{provider.New()} })
+	err := tf6server.Serve(product.Address, func() tfprotov6.ProviderServer { return nothing{provider.New()} })
 	if err != nil {
 		log.Fatal(err)
 	}
