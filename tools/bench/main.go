@@ -3,8 +3,8 @@
 //
 // Each trial has a new control plane, with controllers and no node, behind a
 // proxy that adds the round trip and counts requests. Wall time is the CLI's,
-// from start to exit. CPU is summed over the provider's processes, and memory
-// is the peak of the largest.
+// from start to exit. The provider's CPU is summed over its processes, and
+// memory is the peak of the largest. The CLI's CPU leaves out the provider's.
 //
 // The contenders are Hawser, hashicorp/kubernetes ("incumbent"), alekc/kubectl,
 // kubectl with server-side apply, and a provider that does nothing. In the
@@ -35,6 +35,7 @@ type options struct {
 	latencies  []time.Duration
 	repeats    int
 	remote     bool
+	chartFile  string
 }
 
 func main() {
@@ -58,6 +59,7 @@ func parseFlags() (options, error) {
 	subsetFlag(&o.steps, "steps", steps, func(s step) string { return s.name })
 	flag.IntVar(&o.repeats, "repeats", 1, "trials of each case; the one with the median time is reported")
 	flag.BoolVar(&o.remote, "remote", false, "keep the state in an HTTP backend on loopback, not in a local file")
+	flag.StringVar(&o.chartFile, "chart", "", "an SVG `file` to draw the results at the last round trip in")
 	cli := flag.String("cli", toolbox.Terraform.Name, "terraform or tofu")
 	latencies := flag.String("latency", "0ms,40ms", "round trips to add, separated by commas")
 	scale := flag.Float64("scale", 1, "multiplies the size of each workload")
@@ -132,16 +134,23 @@ func run(ctx context.Context, o options) error {
 	if err := writeHeader(ctx, &table, o, dir); err != nil {
 		return err
 	}
+	var drawing chart
 	for _, w := range o.workloads {
-		for _, latency := range o.latencies {
+		for i, latency := range o.latencies {
 			results, err := compare(ctx, o, w, latency, providers, dir)
 			if err != nil {
 				return err
 			}
 			writeRows(&table, o, w, latency, results)
+			if i == len(o.latencies)-1 {
+				drawing.add(w, o.steps, results)
+			}
 		}
 	}
-	return nil
+	if o.chartFile == "" {
+		return nil
+	}
+	return drawing.save(o.chartFile)
 }
 
 func meteredProviders(ctx context.Context, contenders []contender, dir string) (map[string]tfcli.Provider, error) {

@@ -40,8 +40,8 @@ func writeHeader(ctx context.Context, table *strings.Builder, o options, dir str
 	release, _, _ := strings.Cut(result.Stdout, "\n")
 	fmt.Fprintf(table, "%s on %s/%s with %d cores, median of %d. A ratio is a wall time over that of %s.\n\n",
 		release, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), o.repeats, subject)
-	fmt.Fprintln(table, "| Workload | Round trip | Step | Provider | Wall s | Ratio | Provider CPU s | Peak MB | Requests | State kB |")
-	fmt.Fprintln(table, "|---|--:|---|---|--:|--:|--:|--:|--:|--:|")
+	fmt.Fprintln(table, "| Workload | Round trip | Step | Provider | Wall s | Ratio | CLI CPU s | Provider CPU s | Peak MB | Requests | State kB |")
+	fmt.Fprintln(table, "|---|--:|---|---|--:|--:|--:|--:|--:|--:|--:|")
 	return nil
 }
 
@@ -56,9 +56,9 @@ func writeRows(table *strings.Builder, o options, w workload, latency time.Durat
 			if base, ok := r.median(subject, s.name); ok {
 				ratio = fmt.Sprintf("%.1fx", m.wall.Seconds()/base.wall.Seconds())
 			}
-			fmt.Fprintf(table, "| %s | %d ms | %s | %s | %.2f | %s | %.2f | %.0f | %d | %.0f |\n",
+			fmt.Fprintf(table, "| %s | %d ms | %s | %s | %.2f | %s | %.2f | %.2f | %.0f | %d | %.0f |\n",
 				w, latency.Milliseconds(), s.name, c.name, m.wall.Seconds(), ratio,
-				m.cpu.Seconds(), float64(m.peakBytes)/1e6, m.requests, float64(m.stateBytes)/1e3)
+				max(m.allCPU-m.cpu, 0).Seconds(), m.cpu.Seconds(), float64(m.peakBytes)/1e6, m.requests, float64(m.stateBytes)/1e3)
 		}
 	}
 }

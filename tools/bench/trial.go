@@ -38,6 +38,7 @@ type trial struct {
 
 type measurement struct {
 	wall, cpu  time.Duration
+	allCPU     time.Duration // Of the CLI and the provider together.
 	peakBytes  int64
 	requests   int
 	stateBytes int
@@ -168,7 +169,7 @@ func (t trial) take(ctx context.Context, w *tfcli.Workspace, s step) (measuremen
 	if summary := strings.ReplaceAll(s.summary, "N", strconv.Itoa(resources)); !strings.Contains(result.Stdout, summary) {
 		return measurement{}, fmt.Errorf("%s did not report %q:\n%s", s.name, summary, result.Text())
 	}
-	return measurement{wall: result.Elapsed, stateBytes: len(state.JSON)}, nil
+	return measurement{wall: result.Elapsed, allCPU: result.CPU, stateBytes: len(state.JSON)}, nil
 }
 
 func measure(ctx context.Context, take runner, s step, front *proxy.Proxy, meterFile string) (measurement, error) {

@@ -10,6 +10,7 @@ variable "revision" {
 locals {
   namespace = "bench"
   # range() stops at 1,024, so count the characters of a padded string.
-  names    = toset([for i, _ in split("", format("%${var.size}s", "")) : "item-${i}"])
+  indexes  = [for i, _ in split("", format("%${var.size}s", "")) : i]
+  names    = toset([for i in local.indexes : "item-${i}"])
   settings = { for i in range(8) : "OPTION_${i}" => "choice-${i}" }
 }

@@ -1,5 +1,5 @@
 import {
-  for_each = range(var.size)
+  for_each = local.indexes
   to       = kubernetes_config_map_v1.found[each.key]
   id       = "${local.namespace}/item-${each.key}"
 }
