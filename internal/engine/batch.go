@@ -13,6 +13,8 @@ const (
 	// readsBeforeCount is how many single reads of one kind and namespace make
 	// it worth asking how many such objects there are.
 	readsBeforeCount = 4
+	// readsBesideCount may go ahead while that is asked. Any more wait for the answer.
+	readsBesideCount = 20
 	// listedPerRead is how many listed objects cost about as much as one GET.
 	// Listing starts once the GETs so far have cost as much as it will.
 	listedPerRead = 60
@@ -45,7 +47,8 @@ type batch struct {
 	// total is how many objects there are, or 0 while that is not known.
 	total    int
 	itemSize int
-	// listed is nil until listing starts, and closed when it ends.
+	counting bool
+	// listed is nil until reads have a list to wait for, and closed when they need wait no more.
 	listed chan struct{}
 	items  map[itemKey]json.RawMessage
 	// written are the objects that only a GET may answer for.
@@ -146,30 +149,45 @@ func (r *readBatches) tally(ctx context.Context, b *batch, ref object.Ref, p pag
 	b.reads++
 	switch {
 	case b.reads == readsBeforeCount:
+		b.counting = true
 		go r.count(ctx, b, p)
-	case b.listed == nil && b.total > 0 && b.reads*listedPerRead >= b.total && b.total*b.itemSize <= maxListBytes:
+	case b.listed != nil:
+	case b.counting && b.reads > readsBesideCount:
 		b.listed = make(chan struct{})
-		go r.list(ctx, b, p, max(1, pageBytes/b.itemSize))
+	case b.isWorthListing():
+		b.listed = make(chan struct{})
+		go r.list(ctx, b, p)
 	}
 	return b.listed != nil
+}
+
+func (b *batch) isWorthListing() bool {
+	return b.total > 0 && b.reads*listedPerRead >= b.total && b.total*b.itemSize <= maxListBytes
 }
 
 // count runs beside the reads. If it fails, as it does for an account that may not list, they stay GETs.
 func (r *readBatches) count(ctx context.Context, b *batch, p pager) {
 	first, size, err := p.page(ctx, 1, "")
-	if err != nil || first.Metadata.Continue != "" && first.Metadata.RemainingItemCount == 0 {
-		return
-	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	b.total, b.itemSize = len(first.Items)+first.Metadata.RemainingItemCount, size
+	if err == nil && (first.Metadata.Continue == "" || first.Metadata.RemainingItemCount > 0) {
+		b.total, b.itemSize = len(first.Items)+first.Metadata.RemainingItemCount, size
+	}
+	switch b.counting = false; {
+	case b.listed == nil:
+	case b.isWorthListing():
+		go r.list(ctx, b, p)
+	default:
+		close(b.listed)
+		b.listed = nil
+	}
 }
 
-func (r *readBatches) list(ctx context.Context, b *batch, p pager, limit int) {
+func (r *readBatches) list(ctx context.Context, b *batch, p pager) {
 	defer close(b.listed)
 	items := map[itemKey]json.RawMessage{}
 	for token, total := "", 0; total < maxListBytes; {
-		next, size, err := p.page(ctx, limit, token)
+		next, size, err := p.page(ctx, max(1, pageBytes/b.itemSize), token)
 		if err != nil {
 			break
 		}

@@ -11,8 +11,7 @@ import (
 )
 
 const (
-	// readers is as many as the connection serves at once. More would each
-	// start a GET before the engine has seen that a LIST is due.
+	// readers is as many as the connection serves at once.
 	readers = 64
 	// writers is wider, since a write may sit waiting for a namespace or a finalizer.
 	writers = 256
