@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -34,7 +35,9 @@ func directRunner(cluster *testcluster.Cluster, found []documents.Document) runn
 		start, done := time.Now(), allReady
 		var err error
 		if s.name == "destroy" {
-			done, err = isGone, cluster.Delete(ctx, namespace)
+			// With the deployments still in it, the namespace would need a second pass of its controller.
+			done, err = isGone, atOnce(ctx, apps, func(ctx context.Context, app object.Object) error { return cluster.Delete(ctx, app.Ref()) })
+			err = errors.Join(err, cluster.Delete(ctx, namespace))
 		} else if err = place(ctx, cluster, found[:1]); err == nil {
 			err = place(ctx, cluster, apps)
 		}

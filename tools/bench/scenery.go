@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"hawser.local/hawser/internal/documents"
+	"hawser.local/hawser/internal/object"
 	"hawser.local/hawser/internal/testcluster"
 )
 
@@ -61,13 +62,17 @@ func definition(groups int) string {
 
 // place creates objects, many at a time, straight on the API server.
 func place(ctx context.Context, cluster *testcluster.Cluster, found []documents.Document) error {
+	return atOnce(ctx, found, func(ctx context.Context, o object.Object) error {
+		_, err := cluster.Create(ctx, o)
+		return err
+	})
+}
+
+func atOnce(ctx context.Context, found []documents.Document, send func(context.Context, object.Object) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(20)
 	for _, d := range found {
-		group.Go(func() error {
-			_, err := cluster.Create(ctx, d.Object)
-			return err
-		})
+		group.Go(func() error { return send(ctx, d.Object) })
 	}
 	return group.Wait()
 }
