@@ -90,3 +90,35 @@ resource "kubernetes_manifest" "scaler" {
 			[]any{uid, int64(1), int64(4), 1})
 	})
 }
+
+func TestADefinitionsSchemaIsStoredOnce(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, w *workspace) {
+		w.config(`
+resource "kubernetes_manifest" "definition" {
+  manifest = {
+    apiVersion = "apiextensions.k8s.io/v1"
+    kind       = "CustomResourceDefinition"
+    metadata   = { name = "notes.${var.namespace}.example.com" }
+    spec = {
+      group    = "${var.namespace}.example.com"
+      scope    = "Namespaced"
+      names    = { kind = "Note", plural = "notes" }
+      versions = [for name in ["v1", "v2"] : {
+        name   = name, served = true, storage = name == "v1"
+        schema = { openAPIV3Schema = { type = "object", description = "The schema of ${name}" } }
+      }]
+    }
+  }
+}
+locals { spec = kubernetes_manifest.definition.object.spec }
+output "versions" {
+  value     = try(jsondecode(local.spec), local.spec).versions[*].name
+  sensitive = true
+}`)
+		w.apply()
+		w.expectEmptyPlan()
+		expectEqual(t, "versions", w.state().Outputs["versions"], any([]any{"v1", "v2"}))
+		expectEqual(t, "copies of a schema", strings.Count(w.state().JSON, "The schema of v2"), 1)
+		w.destroy()
+	})
+}
