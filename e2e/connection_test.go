@@ -9,9 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"hawser.local/hawser/internal/testcluster/proxy"
-
 	"hawser.local/hawser/internal/testcluster"
+	"hawser.local/hawser/internal/testcluster/proxy"
 )
 
 const oneConfigMap = `

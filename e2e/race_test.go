@@ -19,7 +19,7 @@ func buildProvider() (tfcli.Provider, error) {
 	if !detectRaces {
 		return tfcli.Hawser(context.Background(), runDir)
 	}
-	provider := tfcli.Provider{Source: product.Address, Version: "0.1.0", Binary: filepath.Join(runDir, "hawser-race")}
+	provider := tfcli.Provider{Source: product.Address, Version: product.Version, Binary: filepath.Join(runDir, "hawser-race")}
 	cmd := exec.CommandContext(context.Background(), "go", "build", "-race", "-trimpath", "-o", provider.Binary, tfcli.Module)
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=1")
 	if output, err := cmd.CombinedOutput(); err != nil {

@@ -9,11 +9,14 @@ import (
 // LastApplied is the annotation in which `kubectl apply` keeps its input.
 const LastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
+// TemplateGeneration is the annotation in which the server counts a DaemonSet's templates.
+const TemplateGeneration = "deprecated.daemonset.template.generation"
+
 // bookkeeping are the labels and annotations that the server or kubectl writes
 // under the author's name. In an object that records no owners, so do controllers.
 var bookkeeping = []object.Path{
 	{"metadata", "annotations", LastApplied},
-	{"metadata", "annotations", "deprecated.daemonset.template.generation"},
+	{"metadata", "annotations", TemplateGeneration},
 	{"metadata", "annotations", "deployment.kubernetes.io/revision"},
 	{"metadata", "annotations", "pv.kubernetes.io/bind-completed"},
 	{"metadata", "annotations", "pv.kubernetes.io/bound-by-controller"},

@@ -14,6 +14,9 @@ func Propagation(kind *Kind) string {
 // RunOnce is the argument that keeps a Job from running again once its TTL has removed it.
 const RunOnce = "run_once"
 
+// AccountToken is the type of a Secret that a controller fills with a service account's token.
+const AccountToken = "kubernetes.io/service-account-token"
+
 // Fleeting reports whether the cluster removes the object once it has run.
 func Fleeting(live object.Object) bool {
 	return live.Ref().GroupKind() == "Job.batch" && live.Get("spec", "ttlSecondsAfterFinished") != nil

@@ -43,7 +43,7 @@ var stageKinds = [StageCount][]string{
 func StageOf(ref object.Ref, content object.Object) Stage {
 	groupKind := ref.GroupKind()
 	// The token controller deletes such a Secret if its account does not exist.
-	if groupKind == "Secret" && content.Text("type") == "kubernetes.io/service-account-token" {
+	if groupKind == "Secret" && content.Text("type") == AccountToken {
 		return Workloads
 	}
 	for stage, members := range stageKinds {

@@ -20,13 +20,13 @@ import (
 	"testing/synctest"
 	"time"
 
-	"hawser.local/hawser/internal/testcluster/proxy"
-
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/cert"
 	"k8s.io/client-go/util/connrotation"
 
 	"hawser.local/hawser/internal/redact"
+
+	"hawser.local/hawser/internal/testcluster/proxy"
 )
 
 // kubeconfigFor writes a kubeconfig beside ca.crt, client.crt and client.key.

@@ -7,9 +7,8 @@ import (
 	"sync"
 	"testing"
 
-	"hawser.local/hawser/internal/testcluster/proxy"
-
 	"hawser.local/hawser/internal/object"
+	"hawser.local/hawser/internal/testcluster/proxy"
 )
 
 func TestReadsOverManyNamespacesShareOneList(t *testing.T) {

@@ -3,6 +3,7 @@ package readiness
 import (
 	"maps"
 
+	"hawser.local/hawser/internal/catalog"
 	"hawser.local/hawser/internal/object"
 )
 
@@ -39,7 +40,7 @@ var rules = map[string]rule{
 	"Node":                      {judge: Condition{Type: "Ready"}.judge},
 
 	"APIService.apiregistration.k8s.io":             {judge: Condition{Type: "Available"}.judge},
-	"CustomResourceDefinition.apiextensions.k8s.io": {judge: definition},
+	catalog.DefinitionKind:                          {judge: definition},
 	"CertificateSigningRequest.certificates.k8s.io": {judge: signingRequest},
 }
 
@@ -106,7 +107,7 @@ func quota(o object.Object) Verdict {
 }
 
 func secret(o object.Object) Verdict {
-	if o.Text("type") == "kubernetes.io/service-account-token" && o.Text("data", "token") == "" {
+	if o.Text("type") == catalog.AccountToken && o.Text("data", "token") == "" {
 		account := o.Text("metadata", "annotations", "kubernetes.io/service-account.name")
 		return progressing("no token has been issued for service account %q", account)
 	}

@@ -4,6 +4,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"hawser.local/hawser/internal/catalog"
 	"hawser.local/hawser/internal/object"
 )
 
@@ -43,7 +44,7 @@ func HasLatestTemplate(workload, pod object.Object) bool {
 	case "StatefulSet":
 		return observed && labels.Text("controller-revision-hash") == workload.Text("status", "updateRevision")
 	case "DaemonSet":
-		return labels.Text("pod-template-generation") == workload.Text("metadata", "annotations", "deprecated.daemonset.template.generation")
+		return labels.Text("pod-template-generation") == workload.Text("metadata", "annotations", catalog.TemplateGeneration)
 	}
 	return true
 }

@@ -151,7 +151,7 @@ var exceptions = []exception{
 		{ExactDevice,DeviceSub}Request.count`},
 	{copiedFrom("limits"), "Pod.spec.{containers,initContainers}.resources.requests"},
 	{copiedFrom("default"), "LimitRangeItem.defaultRequest"},
-	{assignedWhen("type", "kubernetes.io/service-account-token"), "Secret.data"},
+	{assignedWhen("type", catalog.AccountToken), "Secret.data"},
 	{is(catalog.ServerFilled), `Container.resources PodSpec.{imagePullSecrets,readinessGates}
 		ReplicationControllerSpec.template.spec.{hostAliases,securityContext} DeploymentSpec.strategy DaemonSetSpec.updateStrategy
 		{Deployment,DaemonSetUpdate}Strategy.rollingUpdate StatefulSetSpec.persistentVolumeClaimRetentionPolicy JobSpec.selector

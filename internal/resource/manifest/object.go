@@ -11,7 +11,7 @@ import (
 	"hawser.local/hawser/internal/value"
 )
 
-// The parts of `object`.
+// The parts of `object`. show must fill each.
 var (
 	bodyParts     = []string{"apiVersion", "kind", "spec", "data", "status"}
 	metadataParts = []string{"name", "namespace", "generateName", "uid", "resourceVersion", "creationTimestamp", "generation", "finalizers", "labels", "annotations"}
@@ -28,9 +28,8 @@ func SuitCLI(release string) { specAsText.Store(strings.HasPrefix(release, "1.9.
 func show(live object.Object) value.Object {
 	live = catalog.WithoutSchemas(live)
 	shown, metadata := value.Object{}, value.Object{}
-	for _, name := range bodyParts {
-		value.Put(shown, name, live[name])
-	}
+	value.Put(shown, "apiVersion", live["apiVersion"])
+	value.Put(shown, "kind", live["kind"])
 	value.Put(shown, "spec", value.Listed(live["spec"]))
 	value.Put(shown, "status", value.Listed(live["status"]))
 	for _, name := range metadataParts {
